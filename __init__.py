@@ -1,0 +1,1 @@
+"""Furnisher: furnishes rooms with a diffusion model."""

@@ -1,0 +1,1 @@
+"""Rooms, categories and the pipeline that furnishes them. Nothing here imports bpy."""

@@ -1,0 +1,1 @@
+"""The diffusion model: encoding, network, noise and sampler."""

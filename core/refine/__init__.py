@@ -1,0 +1,1 @@
+"""Constraints on batched tensors, and the finishing, repair and judging that use them."""

@@ -1,0 +1,1 @@
+"""Reading rooms from a scene."""

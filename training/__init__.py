@@ -1,0 +1,1 @@
+"""Training: from room files to weights."""
