@@ -1,1 +1,5 @@
-"""Decor."""
+"""What lies on, under and above the furniture, and the style of a room."""
+
+from .kinds import KINDS
+
+__all__ = ["KINDS"]
