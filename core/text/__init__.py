@@ -1,1 +1,5 @@
-"""Prompts."""
+"""From a prompt to a `Brief`, and CLIP."""
+
+from .clip import Clip, load_clip
+
+__all__ = ["Clip", "load_clip"]
