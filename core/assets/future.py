@@ -1,0 +1,27 @@
+"""3D-FUTURE's catalogue, `model_info.json`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ..categories import CATEGORIES
+from ..errors import LibraryError
+from ..names import name_words
+
+INFO = "model_info.json"
+MODEL = "raw_model.obj"
+CENTIMETRES = 10  # a model longer than this is not in metres
+
+_CATEGORIES = {name_words(label): name for name, row in CATEGORIES.items() for label in row.future}
+
+
+def future_category(label: object) -> str | None:
+    return _CATEGORIES.get(name_words(label)) if isinstance(label, str) else None
+
+
+def read_info(path: Path) -> dict[str, dict[str, Any]]:
+    """The rows by model id."""
+    try:
+        return {row["model_id"]: row for row in json.loads(path.read_bytes())}
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise LibraryError(f"{path} is not 3D-FUTURE's list of models ({error}): download it again") from None
