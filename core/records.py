@@ -23,6 +23,7 @@ class Record:
     source: str = ""
     data: Any = None
     error: str | None = None  # why the source is not JSON
+    listed: bool = False  # it is an entry of a list
 
     def place(self, path: tuple[str | int, ...] = ()) -> str:
         """File and line of the value that `path` leads to, or of the nearest one that exists."""
@@ -70,9 +71,10 @@ def _document(path: Path, file: TextIO) -> Iterator[Record]:
         start = _skip(source, 0)
         while start < len(source):
             data, end = _decode(source, start)
-            for _, first, last, room in _members(source, start) if isinstance(data, list) else [(0, start, end, data)]:
+            listed = isinstance(data, list)
+            for _, first, last, room in _members(source, start) if listed else [(0, start, end, data)]:
                 line, counted = line + source.count("\n", counted, first), first
-                yield Record(path, line, source[first:last], room)
+                yield Record(path, line, source[first:last], room, listed=listed)
             start = _skip(source, end)
     except (ValueError, RecursionError) as error:
         raise RoomError(f"{path}, line {getattr(error, 'lineno', line)}: {_explain(error)}") from None

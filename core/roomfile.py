@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .categories import CATEGORIES, KEEP_CLEAR
+from .decor import KINDS
 from .errors import RoomError
 from .fields import FieldError, Fields, expected, flag, list_of, number, positive, spelled, squash, text, whole
 from .records import Record, read_records
@@ -61,6 +62,11 @@ def dump_room(room: Room) -> dict[str, Any]:
     return known | dict(room.extra) | known
 
 
+def dump_failure(data: Any, error: str) -> dict[str, Any]:
+    """What stands in the output for something that could not be read as a room."""
+    return {**(data if isinstance(data, Mapping) else {}), "error": error}
+
+
 def parse_record(record: Record) -> Room:
     """The room of a record, or a RoomError that names file, line and field."""
     if record.error:
@@ -82,7 +88,7 @@ def room_type(value: Any) -> str:
 
 
 def category(value: Any) -> str:
-    return spelled(text(value).strip(), (*CATEGORIES, KEEP_CLEAR, "rug", "tv", "table_lamp", "painting", "mirror"))
+    return spelled(text(value).strip(), (*CATEGORIES, KEEP_CLEAR, *KINDS))
 
 
 def _id(value: Any) -> str | int:
