@@ -1,6 +1,7 @@
 """Plain colour names, for matching the words of a look to a model."""
 
 import colorsys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
@@ -30,6 +31,11 @@ def colour_name(colour: Colour) -> str:
     if name in ("red", "pink"):
         return "pink" if value > 0.7 and (saturation < 0.5 or name == "pink") else "red"
     return name
+
+
+def from_linear(colour: Sequence[float]) -> Colour:
+    red, green, blue = (max(part, 0.0) ** (1 / 2.2) for part in colour[:3])
+    return red, green, blue
 
 
 def picture_colour(file: Path | IO[bytes], *, backdrop: bool = False) -> Colour | None:

@@ -12,11 +12,12 @@ import numpy as np
 import shapely
 
 from ...core.assets.future import CENTIMETRES, INFO, MODEL, future_category, read_info
+from ...core.assets.model import z_up
 from ...core.assets.wavefront import obj_points
 from ...core.errors import RoomError
 from ...core.names import category_of_name
 from ...core.room import DEFAULT_HEIGHT, Opening, Piece, Room
-from .plans import ROOM_TYPES, centred, floor_of, standing_in, z_up
+from .plans import ROOM_TYPES, centred, floor_of, standing_in
 
 SIZES = "model_sizes.json"  # optional: {model id: [width, depth, height] in centimetres}
 OPENINGS = {"Door": "door", "Hole": "door", "Window": "window", "BayWindow": "window"}

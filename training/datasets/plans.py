@@ -24,11 +24,6 @@ SEAM = 0.01  # gaps and kinks under this, in metres, are artefacts of the mesh
 ON_FLOOR = 0.05  # a piece whose bottom is this near the floor stands on it
 
 
-def z_up(points: np.ndarray) -> np.ndarray:
-    """Y-up points in Blender's axes. What faced +Z faces -Y, and angles about the up axis keep their sign."""
-    return points[..., [0, 2, 1]] * [1, -1, 1]
-
-
 def floor_of(triangles: np.ndarray) -> shapely.Polygon:
     """The largest connected area that triangles [n, 3, 2 or 3] cover."""
     if not np.isfinite(triangles).all():
