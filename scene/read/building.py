@@ -1,0 +1,183 @@
+"""Walls, ceilings and built-in blocks: where they leave room on a floor, and how much of it."""
+
+import numpy as np
+import shapely
+from mathutils.bvhtree import BVHTree
+from shapely.geometry import Polygon
+from shapely.geometry.base import BaseGeometry
+
+from ...core.room import DEFAULT_HEIGHT
+from .floor import HEADROOM, enclosed, grown, polygons
+from .things import BUILDING, LARGEST, OPENINGS, Thing
+
+HIGHEST = 10.0  # ceiling
+WALL_HEIGHT = 2.35  # what is thin and as high as this is no furniture
+_SKIN = 0.001  # half the thickness given to a wall's faces
+_DOORWAY = 1.3  # the widest gap in a wall that still parts two rooms
+_SMALLEST = 3.5  # m², of a second room on one floor
+
+
+def is_building(thing: Thing, floor: BaseGeometry) -> bool:
+    """By name, or for the nameless by a size that no furniture has."""
+    if thing.category:
+        return False
+    (x0, y0, bottom), (x1, y1, top) = thing.box.tolist()
+    if thing.roles & OPENINGS:  # "Wall_Door" is the wall that has the door
+        return "wall" in thing.roles and top >= WALL_HEIGHT and bottom < 0.3 and max(x1 - x0, y1 - y0) > 0.95
+    if thing.roles & BUILDING:
+        return True
+    if thing.roles - {"fixture"} or top < 0.08 or max(x1 - x0, y1 - y0) < 0.5:
+        return False
+    if top < WALL_HEIGHT and max(x1 - x0, y1 - y0) < 2.8:
+        return False
+    sides = side_lengths(thing.points)
+    if sides[0] > 3 or sides[1] > LARGEST:
+        return True
+    if bottom > HEADROOM and sides[0] * sides[1] > floor.area / 2:
+        return True
+    return top >= WALL_HEIGHT and top - bottom > 0.1 and sides[0] <= 0.45 and (bottom < 0.3 or sides[0] < sides[1] / 2)
+
+
+def side_lengths(points: np.ndarray) -> list[float]:
+    """The short and the long side of the smallest rectangle round points, seen from above."""
+    angle = tightest_angle(points)
+    return sorted(np.ptp(turned(points, -angle)[:, :2], axis=0).tolist())
+
+
+def turned(points: np.ndarray, angle: float) -> np.ndarray:
+    cos, sin = np.cos(angle), np.sin(angle)
+    return points @ np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+
+
+_COMPASS = np.array([f(np.arange(48) * np.pi / 24 + 0.01) for f in (np.cos, np.sin)])
+
+
+def tightest_angle(points: np.ndarray, preferred: float = 0.0) -> float:
+    """The angle of the smallest rectangle round points, or `preferred` where that is nearly as good."""
+    flat = points[:: -(-len(points) // 50_000), :2]
+    hull = flat[(_COMPASS.T @ flat.T).argmax(1)]
+    steps = np.roll(hull, -1, 0) - hull
+    angles = np.append(preferred, np.arctan2(steps[:, 1], steps[:, 0]))
+    along, across = hull @ [np.cos(angles), np.sin(angles)], hull @ [-np.sin(angles), np.cos(angles)]
+    areas = np.ptp(along, axis=0) * np.ptp(across, axis=0)
+    if areas[0] <= 1.06 * areas.min():
+        return preferred
+    return float(preferred + (angles[areas.argmin()] - preferred + np.pi / 4) % (np.pi / 2) - np.pi / 4)
+
+
+def upright_sides(shape: Polygon, top: float) -> np.ndarray:
+    """The triangles of a prism's sides."""
+    corners = np.array(shape.exterior.coords)
+    a, b, c, d = (np.insert(ends, 2, z, 1) for z in (0, top) for ends in (corners[:-1], corners[1:]))
+    return np.concatenate([np.stack([a, b, d], 1), np.stack([a, d, c], 1)])
+
+
+def ray_tree(triangles: np.ndarray) -> BVHTree:
+    corners = np.arange(3 * len(triangles)).reshape(-1, 3)
+    return BVHTree.FromPolygons(triangles.reshape(-1, 3).tolist(), corners.tolist(), all_triangles=True)
+
+
+class Building:
+    """The triangles of the building round a floor that lies at z = 0."""
+
+    def __init__(self, triangles: np.ndarray) -> None:
+        heights = triangles[..., 2].T
+        triangles = triangles[np.maximum(np.maximum(heights[0], heights[1]), heights[2]) > 0.08]
+        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+        slope = np.abs(normals[:, 2]) / np.maximum(np.linalg.norm(normals, axis=1), 1e-12)
+        self.walls = triangles[slope < 0.3]
+        self.overhead = triangles[(slope >= 0.3) & (triangles[..., 2].max(1) > HEADROOM)]
+        raised = (slope > 0.98) & (triangles[..., 2].max(1) <= HEADROOM)
+        self._raised = np.where((normals[raised, 2] < 0)[:, None, None], triangles[raised, ::-1], triangles[raised])
+
+    def height(self, room: Polygon) -> float:
+        """Of the ceiling over most of the room, else of the walls round it."""
+        if len(self.overhead):
+            x0, y0, x1, y1 = room.bounds
+            grid = np.random.default_rng(0).uniform((x0, y0), (x1, y1), (48, 2))
+            spots = grid[shapely.contains_xy(room, *grid.T)].tolist()
+            tree = ray_tree(self.overhead)
+            hits = [hit.z for x, y in spots if (hit := tree.ray_cast((x, y, HEADROOM), (0, 0, 1), HIGHEST)[0])]
+            if len(hits) > len(spots) / 2:
+                return round(float(np.median(hits)), 4)
+        beside = shapely.contains_xy(grown(room, 0.3), *self.walls.mean(1)[:, :2].T)
+        top = self.walls[beside, :, 2].max(initial=0)
+        return round(float(top), 4) if 2.1 <= top <= 6 else DEFAULT_HEIGHT
+
+    def rooms(self, floor: BaseGeometry, whole: bool) -> list[tuple[Polygon, list[tuple[Polygon, float]]]]:
+        """The rooms that the walls leave of a floor, each with its built-in blocks and their heights.
+
+        Unless the floor is `whole`, it takes in the blocks that it has been modelled round.
+        """
+        blocks = [(shape, top) for shape, top in self._blocks() if shape.distance(floor) < 0.02]
+        boxes = [shape for shape, _ in blocks if shape.area > 0.85 * shapely.oriented_envelope(shape).area]
+        for shape, _ in blocks:
+            if shape not in boxes:
+                floor = floor.difference(shape)
+            elif not whole and grown(floor, 0.02).intersection(shape.exterior).length > 0.4 * shape.length:
+                floor = grown(floor.union(shape), 0.005, -0.005)
+        if len(self.walls):
+            top = min(self.walls[..., 2].max(), self.height(polygons(floor)[0]) if polygons(floor) else 0) - 0.03
+            low = self._section(0.35).difference(grown(shapely.union_all(boxes), 0.01))
+            floor = _within_walls(floor, shapely.union(low, self._section(min(2.2, top)) if top > HEADROOM else low))
+            floor = _without_doorways(floor, self._section(top))
+        found = [room.simplify(0.002) for room in polygons(grown(floor, -0.04, 0.04))]
+        found = found[:1] + [room for room in found[1:] if room.area >= _SMALLEST and not grown(room, -0.8).is_empty]
+        return [(room, [(s, z) for s, z in blocks if s in boxes and s.intersection(room).area > 0.1]) for room in found]
+
+    def _blocks(self) -> list[tuple[Polygon, float]]:
+        if not len(self._raised):
+            return []
+        edges = np.stack([self._raised, np.roll(self._raised, -1, 1)], 2)[..., :2].reshape(-1, 2, 2)
+        shapes = polygons(grown(enclosed(edges)[0].simplify(0.001), -0.16, 0.16))
+        x, y, z = self._raised.mean(1).T
+        return [
+            (shape, float(z[shapely.intersects_xy(grown(shape, -0.02), x, y)].max(initial=0.1))) for shape in shapes
+        ]
+
+    def _section(self, height: float) -> BaseGeometry:
+        """Where the walls cut a level plane."""
+        above = self.walls[..., 2] > height
+        cut = above.any(1) & ~above.all(1)
+        crossing = above[cut] != np.roll(above[cut], -1, 1)
+        a, b = self.walls[cut][crossing], np.roll(self.walls[cut], -1, 1)[crossing]
+        ends = a[:, :2] + (b - a)[:, :2] * ((height - a[:, 2]) / (b - a)[:, 2])[:, None]
+        return shapely.multilinestrings(ends.round(6).reshape(-1, 2, 2))
+
+
+def _solid(lines: BaseGeometry) -> BaseGeometry:
+    return grown(shapely.line_merge(lines).simplify(_SKIN / 4), _SKIN)
+
+
+def _within_walls(floor: BaseGeometry, lines: BaseGeometry) -> BaseGeometry:
+    """Takes from a floor what lies under its walls and outside them, and parts it at their doorways."""
+    if not lines.intersects(grown(floor, -0.005)):
+        return floor
+    walls = _solid(lines)
+    closed = grown(walls, _DOORWAY / 2, -_DOORWAY / 2).union(walls)
+    cores = polygons(floor.difference(closed))
+    cores = [core for core in cores if not grown(core, -0.25).is_empty]
+    # What the closing filled is a niche of the one room that it touches, a doorway, or the inside of a wall.
+    filled = polygons(grown(closed.difference(walls).intersection(floor), -0.002, 0.002))
+    niches = [gap for gap in filled if _is_niche(gap, cores)]
+    rooms = polygons(grown(shapely.union_all([*cores, *niches]), _SKIN / 4, -_SKIN / 4))
+    near = grown(closed, 0.01)
+    walled = [room.exterior.intersection(near).length / room.exterior.length for room in rooms]
+    if any(share > 0.7 and room.area >= _SMALLEST for share, room in zip(walled, rooms, strict=True)):
+        rooms = [room for share, room in zip(walled, rooms, strict=True) if share > 0.3]  # the rest is outdoors
+    return shapely.MultiPolygon(rooms) if rooms else floor.difference(walls)
+
+
+def _is_niche(gap: Polygon, cores: list[Polygon]) -> bool:
+    touched = [core for core in cores if core.distance(gap) < _SKIN / 2]
+    return len(touched) == 1 and not grown(gap, -0.2).is_empty
+
+
+def _without_doorways(floor: BaseGeometry, lintels: BaseGeometry) -> BaseGeometry:
+    """Takes from a floor the thresholds: shallow recesses under a lintel."""
+    if not lintels.intersects(grown(floor, -0.005)):
+        return floor
+    for piece in polygons(floor.difference(_solid(lintels)))[1:]:
+        if piece.length < 7 and grown(piece, -0.22).is_empty and piece.distance(floor.boundary) < 0.01:
+            floor = floor.difference(grown(piece, 2 * _SKIN))
+    return floor
