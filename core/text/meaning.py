@@ -1,0 +1,253 @@
+"""Settles what the words left open, once the whole prompt is read: categories, counts and implied places."""
+
+from dataclasses import replace
+
+from ..categories import BEDS, CATEGORIES, HANGING, SEATS, SOFAS, TABLES, tagged
+from ..decor.kinds import KINDS
+from .discourse import Discourse, Group, Ref, Tie
+from .lexicon import BED_SIZES, NOUNS, SMALL, Noun
+
+HOLDS = ("on", "in", "hold")
+_CONTAINERS = frozenset({"pot", "planter", "basket", "frame", "vase"})
+_SMALL = frozenset({"small", "little", "tiny", "mini", "miniature"})
+_MANY = {"dining_chair": 4, "bar_stool": 3, "book": 4, "plate": 4, "glass": 4, "vase": 1, "curtain": 2}
+_ON_WALL = {"shelf": "wall_shelf", "cabinet": "wall_cabinet", "clock": "wall_clock", "table_lamp": "sconce"}
+_RESTING = frozenset({"on", "in", "hold", "middle", "corner"})
+
+
+def refs(tie: Tie) -> list[Ref]:
+    return [anchor for anchor in tie.anchors if isinstance(anchor, Ref)]
+
+
+def settle(said: Discourse, room_type: str | None) -> None:
+    """Gives each group that can be placed its category and its count."""
+    _merge_containers(said)
+    _drop_overruled(said)
+    for group in said.groups:
+        group.category = group.noun.categories[0] if group.noun.categories else None
+    for wanted in ("table", None):  # chairs follow their table
+        for group in said.groups:
+            if (group.noun.name == "table") == (wanted == "table"):
+                _Context(said, group, room_type).settle()
+    _multiply(said)
+    _seat_tables(said)
+
+
+def _merge_containers(said: Discourse) -> None:
+    """A fern in a pot is one thing, and so are flowers in a vase and photos in frames."""
+    for tie in list(said.ties):
+        if tie not in said.ties or tie.kind not in ("in", "with", "hold") or len(refs(tie)) != 1:
+            continue
+        inner, outer = tie.subject.group, refs(tie)[0].group
+        potted = [g for g in (inner, outer) if g.may_be({"plant"}) and g.noun.name != "planter"]
+        pots = [g for g in (inner, outer) if g.noun.name in _CONTAINERS]
+        if potted and pots and (tie.kind != "in" or inner in potted) and pots[0].noun.name != "vase":
+            keep, drop = potted[0], pots[0]
+        elif pots and all(
+            g.may_be({"vase"}) or g.may_be({"photo_frame", "painting", "mirror"}) for g in (inner, outer)
+        ):
+            drop = pots[0] if pots[0].noun.name == "frame" else inner if outer in pots else outer
+            keep = inner if drop is outer else outer
+        else:
+            continue
+        if keep is drop or drop not in said.groups:
+            continue
+        said.groups.remove(drop)
+        said.ties.remove(tie)
+        for other in said.ties:
+            other.subject = Ref(keep) if other.subject.group is drop else other.subject
+            other.anchors = [Ref(keep) if isinstance(a, Ref) and a.group is drop else a for a in other.anchors]
+
+
+def _drop_overruled(said: Discourse) -> None:
+    def overruled(weak: Tie) -> bool:
+        stated = [tie for tie in said.ties if not tie.weak and tie.subject.group is weak.subject.group]
+        owners = {ref.group for ref in refs(weak)}
+        if weak.subject.group.furniture and weak.kind == "with":
+            return any(refs(tie) or (tie.anchors and not weak.subject.group.may_be({"nightstand"})) for tie in stated)
+        return any(
+            tie.kind == "hang"
+            or (
+                tie.kind in ("on", "in", "hold", "above", "under", "foot") and not owners & {r.group for r in refs(tie)}
+            )
+            or tie.kind in ("above", "under", "foot")
+            or (not refs(tie) and tie.anchors not in ([], ["room"]))
+            or any(ref.group.furniture and ref.group not in owners for ref in refs(tie))
+            for tie in stated
+        )
+
+    for tie in [tie for tie in said.ties if tie.weak and overruled(tie)]:
+        if any(ref.each for ref in refs(tie)):  # "two desks, each with a chair facing it"
+            tie.kind = "each"
+        else:
+            said.ties.remove(tie)
+
+
+class _Context:
+    """What the prompt says about one group."""
+
+    def __init__(self, said: Discourse, group: Group, room_type: str | None) -> None:
+        self.group, self.room_type, self.groups = group, room_type, said.groups
+        self.own = [tie for tie in said.ties if tie.subject.group is group]
+        self.toward = [tie for tie in said.ties if any(ref.group is group for ref in refs(tie))]
+        self.words = set(group.words)
+        self.places = {anchor for tie in self.own for anchor in tie.anchors if isinstance(anchor, str)}
+        self.kinds = {tie.kind for tie in self.own}
+        partners = [ref.group for tie in self.own for ref in refs(tie)] + [tie.subject.group for tie in self.toward]
+        self.partners = {partner.category for partner in partners}
+
+    @property
+    def rests(self) -> bool:
+        """Whether it is put on something other than the floor or a rug."""
+        for tie in self.own:
+            hosts = [ref.group for ref in refs(tie) if not ref.group.may_be({"rug"})]
+            if hosts and tie.kind in _RESTING:
+                return True
+            if tie.kind == "with" and any(host.category in tagged("surface", "storage") | {"shelf"} for host in hosts):
+                return True
+            if hosts and not any(
+                host.furniture or host.may_be({"plant", "tv", "mirror", "painting"}) for host in hosts
+            ):
+                return True  # beside a laptop
+        return False
+
+    @property
+    def mounted(self) -> bool:
+        on_wall = any(tie.kind == "on" and "wall" in tie.anchors for tie in self.own)
+        return on_wall or bool(
+            self.kinds & {"above", "hang"} or self.words & {"wall", "mounted", "floating", "hanging"}
+        )
+
+    def settle(self) -> None:
+        group = self.group
+        name, category = group.noun.name, group.category
+        if category is None:
+            meant = name not in NOUNS and not group.definite and (group.counted or "hold" in self.kinds)
+            if (self.rests and meant) or name in SMALL:
+                group.category, group.decor = name.replace(" ", "_"), True
+            return
+        if name == "bed":
+            category = next((BED_SIZES[word][0] for word in reversed(group.words) if word in BED_SIZES), None)
+            small = group.count > 1 or self.room_type == "kids_room" or self.words & _SMALL
+            category = category or ("single_bed" if small else "double_bed")
+        elif name == "table":
+            category = self._table()
+        elif name in ("chair", "seat") and self._dines():
+            category = "dining_chair"
+        elif name == "stool" and any(
+            g.noun.size and g.noun.size[2] > 0.95 and g.category in TABLES for g in self.groups
+        ):
+            category = "bar_stool"
+        elif name == "console" and ("tv" in self.partners or any(g.category == "tv" for g in self.groups)):
+            category = "tv_stand" if all(g.category != "tv_stand" for g in self.groups) else "game_console"
+        elif category == "sofa" and {"l shaped", "u shaped", "sectional"} & {token.text for token in group.modifiers}:
+            category = "corner_sofa"
+        elif name in ("lamp", "light", "lantern", "reading lamp", "light fixture", "lighting fixture"):
+            category = self._lamp(category)
+        if category in _ON_WALL and self.mounted and not self.rests and not group.noun.size:
+            category = _ON_WALL[category]
+        elif group.noun.size and (self.rests or self.mounted) and category not in SEATS - {"stool"}:
+            if self.rests and name != "bench":  # "a guitar on the bed"
+                category, group.noun = name.replace(" ", "_"), Noun(name, ())
+        group.category = category
+        group.decor = category not in CATEGORIES or (category == "plant" and self._small_plant())
+        if not group.counted:
+            group.count = (
+                1 if name in ("flower", "tulip", "rose") else _MANY.get(category, 2) if category != "vase" else 2
+            )
+
+    def _small_plant(self) -> bool:
+        on_floor = self.kinds - {"with", "hang"} and not self.rests
+        little = self.group.noun.name in KINDS["plant"].nouns or "hanging" in self.words
+        return self.rests or self.mounted or (little and not on_floor)
+
+    def _table(self) -> str:
+        has = {group.category for group in self.groups if group is not self.group and group.noun.name != "table"}
+        if (
+            self.partners & {"monitor", "laptop"}
+            and "desk" not in has
+            and self.room_type != "dining_room"
+            and not has & SOFAS
+        ):
+            return "desk"
+        chairs = any(tie.subject.group.may_be(SEATS - {"armchair", "stool"}) for tie in self.toward)
+        if chairs or any(token.tag == "seats" for token in self.group.modifiers):
+            return "dining_table"
+        beside = any(
+            tie.kind in ("next_to", "flank", "each_side", "left", "right", "side", "other_side", "between", "corner")
+            for tie in self.own
+        )
+        if self.partners & BEDS or (beside and self.partners & (SOFAS | {"armchair"})):
+            return "side_table"
+        if self.partners & (SOFAS | {"armchair"}) or "low" in self.words:
+            return "coffee_table"
+        if self.room_type in ("dining_room", "living_dining") or (
+            has & {"chair", "dining_chair"} and "desk" not in has
+        ):
+            return "side_table" if "dining_table" in has else "dining_table"
+        if self.words & _SMALL or self.room_type in ("bedroom", "kids_room") or "coffee_table" in has:
+            return "side_table"
+        return "coffee_table" if self.room_type == "living_room" or has & SOFAS else "dining_table"
+
+    def _dines(self) -> bool:
+        if self.partners & TABLES:
+            return "dining_table" in self.partners
+        table = self.room_type == "dining_room" or any(group.category == "dining_table" for group in self.groups)
+        return table and (self.group.count > 1 or not self.own) and not self.words & {"swivel", "ergonomic", "rolling"}
+
+    def _lamp(self, category: str) -> str:
+        hung = bool(self.kinds & {"hang"} or self.words & {"hanging", "suspended"})
+        if "wall" in self.words or any(tie.kind == "on" and "wall" in tie.anchors for tie in self.own):
+            return "sconce"
+        if self.rests:
+            return category if category == "candle" else "table_lamp"
+        if hung or "above" in self.kinds:
+            return "pendant_lamp"
+        if "ceiling" in self.places | self.words or "overhead" in self.words:
+            return "ceiling_lamp"
+        if category in HANGING | {"candle"}:
+            return category
+        surfaces = any(group.category in ("nightstand", "desk", "side_table") for group in self.groups)
+        placed = (
+            self.places - {"room"} or self.kinds & {"corner"} or self.partners & (SOFAS | SEATS | tagged("storage"))
+        )
+        standing = (
+            placed or self.words & {"tall", "standing", "floor"} or (self.kinds - {"with"} and not self.partners & BEDS)
+        )
+        return (
+            "floor_lamp"
+            if standing or not (surfaces or self.room_type in ("bedroom", "kids_room", "study"))
+            else "table_lamp"
+        )
+
+
+def _multiply(said: Discourse) -> None:
+    """Counts that are per side or per owner: "a nightstand on each side", "each with a lamp"."""
+    done: set[Group] = set()
+    for tie in said.ties:
+        group, owners = tie.subject.group, refs(tie)
+        if not tie.subject.new or group in done:
+            continue
+        each = sum(
+            len(ref.members) for ref in owners if ref.each or (ref.group.each_side and tie.kind in ("with", "hold"))
+        )
+        if not group.counted and tie.kind in ("with", *HOLDS) and sum(len(ref.members) for ref in owners) > 1:
+            group.count = sum(len(ref.members) for ref in owners)
+        elif each > 1:
+            group.count = group.count * each if group.counted else each
+        else:
+            continue
+        done.add(group)
+
+
+def _seat_tables(said: Discourse) -> None:
+    """A dining table for six has its chairs, unless the prompt speaks of seats itself."""
+    spoken = any(group.category in SEATS - {"armchair"} for group in said.groups)
+    if spoken or any(SEATS.intersection(mention.noun.categories) for mention in said.excluded):
+        return
+    for table in [group for group in said.groups if group.category == "dining_table"]:
+        if seats := next((token for token in table.modifiers if token.tag == "seats"), None):
+            noun = replace(NOUNS["dining chair"], plural=True)
+            chairs = Group(noun, seats.text, [], int(seats.value) * table.count, category="dining_chair")
+            said.groups.append(chairs)
+            said.ties.append(Tie("around", Ref(chairs), [Ref(table)]))
