@@ -15,7 +15,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-POINTS = 1500  # of a model, for telling its front
+TRIANGLES = 500  # of a model, for telling its front: this many of the largest, and as many of the rest
 
 
 def append_objects(path: Path, names: Sequence[str], scene: bpy.types.Scene) -> list[bpy.types.Object]:
@@ -90,13 +90,14 @@ def _survey(path: Path) -> list[dict[str, Any]]:
 
 
 def _measure(depsgraph: bpy.types.Depsgraph) -> tuple[dict[Any, list[np.ndarray]], dict[Any, Counter]]:
-    """Each object's points, and the area of each of its materials."""
+    """Each object's triangles, and the area of each of its materials."""
     points: dict[Any, list[np.ndarray]] = defaultdict(list)
     areas: dict[Any, Counter] = defaultdict(Counter)
     for owner, obj, matrix in parts(depsgraph):
         mesh, world = obj.data, np.array(matrix)
         area, slot = column(mesh.polygons, "area", 1), column(mesh.polygons, "material_index", 1, np.int32)
-        points[owner].append(column(mesh.vertices, "co", 3) @ world[:3, :3].T + world[:3, 3])
+        corners = column(mesh.vertices, "co", 3)[column(mesh.loop_triangles, "vertices", 3, np.int32)]
+        points[owner].append(corners @ world[:3, :3].T + world[:3, 3])
         for material, total in zip(obj.material_slots, np.bincount(slot[:, 0], area[:, 0]), strict=False):
             if material.material:
                 areas[owner][material.material.original] += total
@@ -106,7 +107,9 @@ def _measure(depsgraph: bpy.types.Depsgraph) -> tuple[dict[Any, list[np.ndarray]
 def _group(block: Any, members: list[Any], points: dict[Any, list[np.ndarray]], areas: dict[Any, Counter]) -> dict:
     cloud = np.concatenate([part for obj in members for part in points.get(obj, ())])
     cloud = cloud @ np.array(unturned(members).to_3x3()).T
-    sample = [*range(0, len(cloud), len(cloud) // POINTS + 1), *cloud.argmin(axis=0), *cloud.argmax(axis=0)]
+    largest = np.linalg.norm(np.cross(cloud[:, 1] - cloud[:, 0], cloud[:, 2] - cloud[:, 0]), axis=1).argsort()
+    outermost = [*cloud.min(axis=1).argmin(axis=0), *cloud.max(axis=1).argmax(axis=0)]
+    sample = np.unique([*largest[-TRIANGLES:], *range(0, len(cloud), len(cloud) // TRIANGLES + 1), *outermost])
     material = next((m for m, _ in sum((areas[obj] for obj in members), Counter()).most_common(1)), None)
     shaders = (
         [n for n in material.node_tree.nodes if n.type == "BSDF_PRINCIPLED"] if material and material.node_tree else []
@@ -121,7 +124,7 @@ def _group(block: Any, members: list[Any], points: dict[Any, list[np.ndarray]], 
         "category": str(block.get("furnisher_category")) if block else None,
         "labels": [*asset.tags.keys(), asset.catalog_simple_name] if asset else [],
         "credits": {"author": f"{asset.author} {asset.copyright}".strip(), "licence": asset.license} if asset else {},
-        "points": cloud[sample].round(5).tolist(),
+        "points": cloud[sample].reshape(-1, 3).round(5).tolist(),
         "material": material.name if material else "",
         "colour": list(base.default_value) if base and not base.is_linked else None,
     }

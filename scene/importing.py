@@ -103,7 +103,7 @@ def _load(source: Source, scene: bpy.types.Scene, scratch: Path) -> tuple[bpy.ty
             raise ValueError("it has no volume")
         return np.block([[linear, -np.array([*(low + high)[:2] / 2, low[2]])[:, None]], [np.array([0, 0, 0, 1])]])
 
-    return merged(name, bpy.context.evaluated_depsgraph_get(), place, twins=source.kind != "blend"), facts
+    return merged(name, bpy.context.evaluated_depsgraph_get(), place, mend=source.kind != "blend"), facts
 
 
 def _import(path: Path) -> None:

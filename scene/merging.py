@@ -1,6 +1,7 @@
 """All that a scene would render as one mesh, without the doubled faces that flicker."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,9 @@ from mathutils.bvhtree import BVHTree
 from .appending import column, parts
 
 _NORMALS = "furnisher_normals"  # carries the corners' normals through bmesh
+LIFT = 2e-4  # of a model's diagonal: enough for a renderer to tell two faces apart, and too little to see
+CREASE = 0.5  # radians between faces, above which their edge is sharp
+MAX_PARTED = 200_000  # faces; looking for overlaps among more takes too long
 _UV = "UVMap"
 
 
@@ -22,9 +26,13 @@ def geometry_sum(mesh: bpy.types.Mesh) -> str:
 
 
 def merged(
-    name: str, depsgraph: bpy.types.Depsgraph, place: Callable[[np.ndarray], np.ndarray], *, twins: bool
+    name: str, depsgraph: bpy.types.Depsgraph, place: Callable[[np.ndarray], np.ndarray], *, mend: bool
 ) -> bpy.types.Mesh:
-    """`place` gives the matrix to apply, from all points [n, 3]. With `twins`, doubled faces are looked for."""
+    """`place` gives the matrix to apply, from all points [n, 3]. With `mend`, doubled faces are removed.
+
+    A model with many of them was exported two-sided. Its normals are averaged over both sides and render black, so they
+    are made anew.
+    """
     found = []
     for _, obj, matrix in parts(depsgraph):
         mesh = bpy.data.meshes.new_from_object(obj, preserve_all_data_layers=True, depsgraph=depsgraph)
@@ -42,11 +50,15 @@ def merged(
         for mesh, matrix, slots in found:
             _prepare(mesh, outer @ matrix, np.array([materials.index(material) for material in slots], np.int32))
             joined.from_mesh(mesh)
-        if twins:
-            joined.to_mesh(result)
-            joined.faces.ensure_lookup_table()
-            bmesh.ops.delete(joined, geom=[joined.faces[i] for i in _hidden_twins(result, joined)], context="FACES")
         joined.to_mesh(result)
+        hidden = _hidden_twins(result, joined) if mend else []
+        two_sided = len(hidden) > 0.02 * len(joined.faces)
+        if hidden:
+            joined.faces.ensure_lookup_table()
+            bmesh.ops.delete(joined, geom=[joined.faces[i] for i in hidden], context="FACES")
+            if two_sided and len(joined.faces) < MAX_PARTED:
+                _part_overlaps(joined)
+            joined.to_mesh(result)
     finally:
         joined.free()
     for material in materials:
@@ -54,7 +66,11 @@ def merged(
     result.validate()
     normals = column(result.attributes[_NORMALS].data, "vector", 3)
     result.attributes.remove(result.attributes[_NORMALS])
-    if np.abs(normals - column(result.corner_normals, "vector", 3)).max() > 0.02:
+    if two_sided:
+        result.normals_split_custom_set(np.zeros_like(normals).tolist())
+        result.shade_smooth()
+        result.set_sharp_from_angle(angle=CREASE)
+    elif np.abs(normals - column(result.corner_normals, "vector", 3)).max() > 0.02:
         result.normals_split_custom_set(normals.tolist())
     return result
 
@@ -98,3 +114,31 @@ def _hidden_twins(mesh: bpy.types.Mesh, joined: Any) -> list[int]:
     facing = column(mesh.polygons, "normal", 3)[doubled] @ (0.01, -0.1, 1)
     ranked = doubled[np.lexsort((-facing, -np.array(free), group[doubled]))]
     return list(ranked[1:][group[ranked[1:]] == group[ranked[:-1]]].tolist())
+
+
+def _part_overlaps(joined: Any) -> None:
+    """Lifts faces that overlap in one plane along their normals, and of two that face one way the smaller further."""
+    joined.normal_update()
+    joined.faces.index_update()
+    joined.faces.ensure_lookup_table()
+    tree, faces = BVHTree.FromBMesh(joined), joined.faces
+    step = LIFT * float(np.linalg.norm(np.ptp([vertex.co for vertex in joined.verts], axis=0)))
+    over = defaultdict(set)
+    for face in faces:
+        if face.calc_area() < (20 * step) ** 2:
+            continue
+        centre = face.calc_center_median()
+        for point in (centre, *(centre.lerp(vertex.co, 0.7) for vertex in face.verts)):
+            for nearest, normal, index, _ in tree.find_nearest_range(point, step / 4):
+                beside = (nearest - point).cross(normal).length > step / 100
+                if index != face.index and not beside and abs(normal.dot(face.normal)) > 0.999:
+                    over[face].add(faces[index])
+                    over[faces[index]].add(face)
+    levels: dict[Any, int] = {}
+    for face in sorted(over, key=lambda face: (-face.calc_area(), face.index)):
+        below = [levels[other] for other in over[face] if other in levels and other.normal.dot(face.normal) > 0]
+        levels[face] = min(set(range(1, len(below) + 2)).difference(below))
+    bmesh.ops.split_edges(joined, edges=list(dict.fromkeys(edge for face in levels for edge in face.edges)))
+    for face, level in levels.items():
+        for vertex in face.verts:
+            vertex.co += face.normal * (step * level)

@@ -84,10 +84,9 @@ def _model(found: Found, group: dict[str, Any], alone: bool) -> Model | None:
     category = group["category"] if group["category"] in CATEGORIES else home_category(*names)
     objects = tuple(group["objects"]) if group["name"] else ()
     source = Source("blend", Path(found.path), objects, terms=found.facts["terms"], **group["credits"])
+    points, colour = np.array(group["points"]), group["colour"] and from_linear(group["colour"])
     shape = Shape(
-        np.array(group["points"]),
-        group["colour"] and from_linear(group["colour"]),
-        " ".join([*group["labels"], group["material"]]),
+        points, colour, " ".join([*group["labels"], group["material"]]), np.arange(len(points)).reshape(-1, 3)
     )
     try:
         return describe_loose(source, names[0], category, shape)

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .model import Shape, fans
+
 MAX_ARRAY = 1 << 30  # bytes
 _SCALARS = {"Y": "<h", "C": "?", "B": "?", "Z": "b", "I": "<i", "F": "<f", "D": "<d", "L": "<q"}
 _ORDERS = ("012", "021", "120", "102", "201", "210", "012")  # of rotations, the first applied first
@@ -26,8 +28,8 @@ class _Node(NamedTuple):
         return {values[0].decode(errors="replace"): values[4:] for values in rows}
 
 
-def fbx_points(data: bytes) -> np.ndarray:
-    """[n, 3] in metres with Z up, where Blender's importer puts them."""
+def fbx_shape(data: bytes) -> Shape:
+    """In metres with Z up, where Blender's importer puts them."""
     if not data.startswith(b"Kaydara FBX Binary"):
         raise ValueError("it is not a binary FBX file")
     header = struct.Struct("<QQQB" if struct.unpack_from("<I", data, 23)[0] >= 7500 else "<IIIB")
@@ -41,17 +43,24 @@ def fbx_points(data: bytes) -> np.ndarray:
     def world(model: int) -> np.ndarray:
         return (world(parents[model]) if model in parents else np.eye(4)) @ _local(models[model])
 
-    parts = []
+    parts, faces, count = [], [], 0
     for mesh, model in links:
-        if mesh in meshes and model in models:
+        if mesh in meshes and model in models and meshes[mesh].all(b"PolygonVertexIndex"):
+            points, corners = (
+                _array(*meshes[mesh].all(key)[0].values[0]) for key in (b"Vertices", b"PolygonVertexIndex")
+            )
             matrix = world(model) @ _geometric(models[model])
-            parts += [_doubles(*v.values[0]) @ matrix[:3, :3].T + matrix[:3, 3] for v in meshes[mesh].all(b"Vertices")]
+            parts.append(points.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3])
+            ends = np.flatnonzero(corners < 0)  # the last corner of a polygon is stored inverted
+            faces.append(count + fans(np.maximum(corners, ~corners), np.diff(ends, prepend=-1)))
+            count += len(parts[-1])
     if not parts:
         raise ValueError("it has no faces")
     settings = {key: values[0] for key, values in root.all(b"GlobalSettings")[0].properties().items() if values}
     axes = [settings.get(f"{name}Axis", usual) for name, usual in (("Coord", 0), ("Front", 2), ("Up", 1))]
     signs = [settings.get(f"{name}AxisSign", 1) * sign for name, sign in (("Coord", 1), ("Front", -1), ("Up", 1))]
-    return np.concatenate(parts)[:, axes] * signs * settings.get("UnitScaleFactor", 1) / 100
+    points = np.concatenate(parts)[:, axes] * signs * settings.get("UnitScaleFactor", 1) / 100
+    return Shape(points, faces=np.concatenate(faces))
 
 
 def _nodes(data: bytes, at: int, stop: int, header: struct.Struct) -> Iterator[_Node]:
@@ -82,9 +91,9 @@ def _value(data: bytes, at: int) -> tuple[Any, int]:
     return (code, packed, memoryview(data)[at + 12 : at + 12 + length]), at + 12 + length
 
 
-def _doubles(code: str, packed: int, data: memoryview) -> np.ndarray:
+def _array(code: str, packed: int, data: memoryview) -> np.ndarray:
     plain = zlib.decompressobj().decompress(data, MAX_ARRAY) if packed else data
-    return np.frombuffer(plain, "<f8" if code == "d" else "<f4").reshape(-1, 3)
+    return np.frombuffer(plain, "<" + code)
 
 
 def _move(offset: Any) -> np.ndarray:

@@ -6,6 +6,7 @@ import json
 import struct
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -14,9 +15,10 @@ from urllib.parse import unquote
 import numpy as np
 
 from .colours import Colour, from_linear, picture_colour
-from .model import Shape, z_up
+from .model import Shape, area, z_up
 
 _FLOAT = 5126
+_INDICES = {5121: "u1", 5123: "<u2", 5125: "<u4"}
 _FULL_SCALE = {5120: 127, 5121: 255, 5122: 32767, 5123: 65535}  # of normalised integers
 
 
@@ -37,23 +39,28 @@ class Gltf:
         parts = [part for node in scene["nodes"] for part in self._parts(node, np.eye(4), 0)]
         if not parts:
             raise ValueError("it has no faces")
-        area: dict[int | None, float] = defaultdict(float)
-        for points, material in parts:
-            size = np.ptp(points, axis=0)
-            area[material] += size @ np.roll(size, 1)
-        main = max(area, key=area.__getitem__)
+        areas: dict[int | None, float] = defaultdict(float)
+        faces, count = [], 0
+        for points, primitive in parts:
+            triangles, size = self._triangles(len(points), primitive), np.ptp(points, axis=0)
+            areas[primitive.get("material")] += area(points[triangles]) or size @ np.roll(size, 1)
+            faces.append(count + triangles)
+            count += len(points)
+        main = max(areas, key=areas.__getitem__)
         material = {} if main is None else self.tree["materials"][main]
         points = z_up(np.concatenate([points for points, _ in parts]))
-        return Shape(points, self._colour(material.get("pbrMetallicRoughness")), material.get("name", ""))
+        return Shape(
+            points, self._colour(material.get("pbrMetallicRoughness")), material.get("name", ""), np.concatenate(faces)
+        )
 
-    def _parts(self, index: int, parent: np.ndarray, depth: int) -> Iterator[tuple[np.ndarray, int | None]]:
+    def _parts(self, index: int, parent: np.ndarray, depth: int) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
         if depth > len(self.tree["nodes"]):
             raise ValueError("a node is its own ancestor")
         node = self.tree["nodes"][index]
         matrix = parent @ _matrix(node)
         for primitive in self.tree["meshes"][node["mesh"]]["primitives"] if "mesh" in node else ():
             points = self._positions(self.tree["accessors"][primitive["attributes"]["POSITION"]])
-            yield points @ matrix[:3, :3].T + matrix[:3, 3], primitive.get("material")
+            yield points @ matrix[:3, :3].T + matrix[:3, 3], primitive
         for child in node.get("children", ()):
             yield from self._parts(child, matrix, depth + 1)
 
@@ -65,6 +72,18 @@ class Gltf:
             return corners / (_FULL_SCALE[accessor["componentType"]] if accessor.get("normalized") else 1)
         strides = view.get("byteStride", 12), 4
         return np.ndarray((accessor["count"], 3), "<f4", self._view(view), accessor.get("byteOffset", 0), strides)
+
+    def _triangles(self, count: int, primitive: dict[str, Any]) -> np.ndarray:
+        """Empty where they are compressed, or are no plain list."""
+        with suppress(LookupError, ValueError):
+            indices = np.arange(count)
+            if "indices" in primitive:
+                accessor = self.tree["accessors"][primitive["indices"]]
+                data, kind = self._view(self.tree["bufferViews"][accessor["bufferView"]]), accessor["componentType"]
+                indices = np.frombuffer(data, _INDICES[kind], accessor["count"], accessor.get("byteOffset", 0))
+            if primitive.get("mode", 4) == 4 and indices.max() < count:
+                return indices.astype(int).reshape(-1, 3)
+        return np.empty((0, 3), int)
 
     def _view(self, view: dict[str, Any]) -> memoryview:
         index, start = view["buffer"], view.get("byteOffset", 0)

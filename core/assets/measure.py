@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from ..categories import CATEGORIES, TABLES
+from ..categories import CATEGORIES
 from ..names import name_words
 from . import future
 from .colours import from_linear, picture_colour
-from .fbx import fbx_points
+from .fbx import fbx_shape
 from .gltf import Gltf
-from .model import Model, Shape, describe, describe_loose, front_turn, home_category, rotation, z_up
+from .model import Model, Shape, describe, describe_loose, home_category, lengthwise, z_up
 from .sh3f import read_archive
 from .source import Source
 from .survey import Found
-from .wavefront import obj_colour, obj_points
+from .wavefront import obj_points, obj_shape
 
 MAX_FILE = 1 << 30  # bytes
 _NAMELESS = {"scene", "model", "mesh", "untitled", "source", "export"}  # such a file goes by its folder's name
@@ -70,8 +70,10 @@ def _future(path: Path, found: Found) -> Model:
 def _shapenet(path: Path, found: Found) -> Model:
     shape, category = _obj(path)._replace(words=found.facts["words"]), found.facts["category"]
     source = Source(found.kind, path, turn=found.facts["turn"])
-    if category in TABLES | {"bunk_bed", "coffee_table"}:  # their long side may lie either way
-        source = replace(source, turn=(source.turn + front_turn(shape.points @ rotation(source).T, category)) % 4)
+    width, depth, height = np.ptp(shape.points, axis=0)
+    if category == "double_bed" and height > 0.7 * max(width, depth) > min(width, depth):
+        category = "bunk_bed"
+    source = lengthwise(source, shape.points, category)
     return describe(source, category.replace("_", " "), category, shape, real=False)
 
 
@@ -79,7 +81,7 @@ def _loose(path: Path, found: Found) -> Model:
     names, source = file_names(found), Source(found.kind, path, terms=found.facts["terms"])
     category = home_category(*names)
     if path.suffix.lower() == ".fbx":
-        shape = Shape(fbx_points(path.read_bytes()))
+        shape = fbx_shape(path.read_bytes())
     elif path.suffix.lower() == ".obj":
         shape = _obj(path)
         shape = shape._replace(colour=shape.colour and from_linear(shape.colour))
@@ -95,8 +97,7 @@ def _obj(path: Path) -> Shape:
     def read(name: str) -> bytes:
         return file.read_bytes() if (file := path.parent / name).is_file() else b""
 
-    data = path.read_bytes()
-    return Shape(z_up(obj_points(data)), obj_colour(data, read))
+    return obj_shape(path.read_bytes(), read)
 
 
 def _lies_down(points: np.ndarray, category: str | None) -> bool:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..categories import CATEGORIES, HANGING, SEATS, TABLES, Category
-from ..names import category_of_name, name_words
+from ..names import name_words
 from ..room import Piece
 from .library import Library
 from .looks import PLAIN_COLOUR, asked_colour, spellings
-from .model import STAND_INS, Model
+from .model import SPECIAL_WORDS, STAND_INS, Model, home_category
 from .source import Source
 
 
@@ -68,7 +68,7 @@ class Stock:
 
     def __init__(self, libraries: tuple[Library, ...]) -> None:
         self._models: dict[str | None, list[tuple[Model, str]]] = defaultdict(list)
-        self._shelves: dict[tuple[str, str], Shelf] = {}
+        self._shelves: dict[tuple[str, tuple[str, ...]], Shelf] = {}
         for library in libraries:
             name = library.name
             for model in library.models:
@@ -78,15 +78,15 @@ class Stock:
         """A fridge that was laid out as a cabinet takes only a model that is called a fridge."""
         category, name = piece.category, piece.name or ""
         kinds = [category, *(other for other, served in STAND_INS.items() if category in served)]
-        noun = "" if not name_words(name) or category_of_name(name) in kinds else name_words(name)[-1]
-        if (category, noun) not in self._shelves:
-            if noun:
-                words = set(spellings(noun))
-                rows = [r for k in (None, *kinds) for r in self._models[k] if words.intersection(name_words(r[0].name))]
+        words = name_words(name) if name and home_category(name) not in kinds else ()
+        nouns = (*sorted(SPECIAL_WORDS.intersection(words)), *words[-1:])
+        if (category, nouns) not in self._shelves:
+            if nouns:
+                rows = [row for kind in (None, *kinds) for row in self._models[kind] if _is_called(row[0], nouns)]
             else:
                 rows = [row for kind in kinds for row in self._models[kind] if _serves(row[0], category)]
-            self._shelves[category, noun] = Shelf(rows, None if noun else category)
-        return self._shelves[category, noun]
+            self._shelves[category, nouns] = Shelf(rows, None if nouns else category)
+        return self._shelves[category, nouns]
 
     def find(self, piece: Piece) -> tuple[Model, str] | None:
         """The model that a piece has, with its style."""
@@ -95,6 +95,10 @@ class Stock:
 
 
 stock_of = lru_cache(maxsize=2)(Stock)
+
+
+def _is_called(model: Model, nouns: tuple[str, ...]) -> bool:
+    return all(not set(spellings(noun)).isdisjoint(name_words(model.name)) for noun in nouns)
 
 
 def _serves(model: Model, category: str) -> bool:

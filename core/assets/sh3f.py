@@ -15,7 +15,7 @@ import numpy as np
 
 from ..room import Vector
 from .colours import picture_colour
-from .model import Model, Shape, describe, front_turn, home_category, z_up
+from .model import Model, Shape, describe, home_category, lengthwise, z_up
 from .source import Source
 from .wavefront import obj_points
 
@@ -134,6 +134,8 @@ def _model(path: Path, archive: ZipFile, entry: Entry) -> Model:
     category = None if place in _ELSEWHERE else home_category(name)
     if place == "Kitchen" and category not in ("dining_table", "dining_chair", "chair", "stool", "bar_stool"):
         category = None
+    elif place == "Office" and category == "dining_table":
+        category = "desk"
     if not entry.member.lower().endswith(".obj"):
         raise ValueError("only OBJ models are read")
     points, colour, picture = np.array([(0, 0, 0), entry.size]), None, ""
@@ -143,5 +145,5 @@ def _model(path: Path, archive: ZipFile, entry: Entry) -> Model:
     if (icon := entry.row.get("icon", "").lstrip("/")) in archive.NameToInfo:
         picture = str(Source("sh3f", path, (icon,)))
         colour = picture_colour(io.BytesIO(read_member(archive, icon)), backdrop=True)
-    source = Source("sh3f", path, (entry.member,), turn=front_turn(points, category))
+    source = lengthwise(Source("sh3f", path, (entry.member,)), points, category)
     return describe(source, name, category, Shape(points, colour, entry.row.get("tags", "")))._replace(picture=picture)
