@@ -44,6 +44,8 @@ def apply_rooms(context: Context, results: Sequence[tuple[SceneRoom, Room]], mod
                 collection = _collection_for(context, scene_room)
                 placed += place_room(result, collection, scene_room.frame, owner=scene_room.owner, unit=scene_room.unit)
     remove_pieces(old)
+    for scene_room, _ in results:
+        scene_room.remember()
     context.view_layer.update()
     return placed
 

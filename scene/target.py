@@ -1,0 +1,137 @@
+"""Which floors a press means: the selected ones, those that selected things stand on, or those of the last press."""
+
+from collections.abc import Iterable, Iterator
+
+import bpy
+import numpy as np
+from bpy.types import Context, Object
+
+from ..core.errors import RoomError
+from . import props
+from .roles import named_category, named_kind, roles_of
+
+MAX_FLOORS = 256
+NO_FLOOR = "Select a floor, or write a prompt to furnish round the 3D cursor"
+_SURFACES = {"MESH", "CURVE", "SURFACE", "FONT"}
+_BUILDING = {"wall", "ceiling", "floor"}
+_REACH = 0.5  # metres beyond a floor's box within which a door, or a piece that was dragged off, belongs to it
+
+
+def unit_of(context: Context) -> float:
+    """Metres in a Blender unit."""
+    units = context.scene.unit_settings
+    return 1.0 if units.system == "NONE" else units.scale_length
+
+
+def selection(context: Context) -> list[Object]:
+    """Works in timers too, where `context.selected_objects` does not."""
+    objects = context.view_layer.objects
+    editing = objects.active and objects.active.mode == "EDIT" and not objects.active.select_get()
+    return [*objects.selected, *([objects.active] if editing else [])]
+
+
+def select_only(context: Context, objects: Iterable[Object]) -> None:
+    for obj in list(context.view_layer.objects.selected):
+        obj.select_set(False)
+    for obj in objects:
+        obj.select_set(True)
+        context.view_layer.objects.active = obj
+
+
+def last_floors(context: Context) -> list[Object]:
+    return _named(context, context.scene.furnisher.last.floors.keys())
+
+
+def target_floors(context: Context, prompt: str = "") -> list[Object]:
+    """Empty where nothing is selected, and there was no press yet or a prompt is to go where the 3D cursor now is."""
+    if not (selected := selection(context)):
+        floors, cursor = last_floors(context), context.scene.cursor.location
+        moved = tuple(cursor) != tuple(context.scene.furnisher.last.cursor)
+        return [] if prompt.strip() and moved and not _floor_under(context, np.array([cursor] * 2), floors) else floors
+
+    owners = [collection.get(props.OWNER) for collection in bpy.data.collections]
+    known = [*last_floors(context), *_named(context, owners), *filter(_is_named_floor, selected)]
+    known = list(dict.fromkeys(known))
+    things = {obj: None for obj in selected if obj not in known and _is_thing(context, obj, known)}
+    surfaces = [obj for obj in selected if obj not in things and (obj.type in _SURFACES or obj.is_instancer)]
+    floors = [obj for obj in surfaces if obj in known or not roles_of(obj) & {"wall", "ceiling"}]
+    floors = floors or _floors_of(context, list(things), known) or surfaces
+    if len(floors) > MAX_FLOORS:
+        raise RoomError(f"{len(floors):,} objects are selected. Select the floors alone, {MAX_FLOORS} at most.")
+    if not floors:
+        what = "stands on no floor that was found" if things else "is no mesh"
+        raise RoomError(f'"{next(iter(things or selected)).name}" {what}. Select the floor to furnish.')
+    return sorted(floors, key=lambda obj: obj.name)
+
+
+def world_box(obj: Object) -> np.ndarray:
+    """The lowest and the highest corner."""
+    matrix = np.array(obj.matrix_world)
+    corners = np.array(obj.bound_box) @ matrix[:3, :3].T + matrix[:3, 3]
+    return np.array([corners.min(0), corners.max(0)])
+
+
+def _named(context: Context, names: Iterable[object]) -> list[Object]:
+    found = (bpy.data.objects.get(name) for name in names if isinstance(name, str))
+    return [obj for obj in found if obj and obj.visible_get(view_layer=context.view_layer)]
+
+
+def _lineage(obj: Object | None) -> Iterator[Object]:
+    while obj:
+        yield obj
+        obj = obj.parent
+
+
+def _is_named_floor(obj: Object) -> bool:
+    return props.ROOM_TYPE in obj or "floor" in roles_of(obj)
+
+
+def _is_thing(context: Context, obj: Object, known: list[Object]) -> bool:
+    """Whether it is something in a room, and so no floor."""
+    if any(key in obj for key in (props.OWNER, props.CATEGORY, props.ROLE)) or any(map(named_category, _lineage(obj))):
+        return True
+    if roles := roles_of(obj):
+        return not roles & _BUILDING
+    if obj.type not in _SURFACES and not obj.is_instancer and not obj.children:
+        return False
+    box = world_box(obj)
+    if not (floor := _floor_under(context, box, known)):
+        return False
+    # Another storey, a neighbour in the bend of an L and a house round a known floor are floors themselves.
+    size, (width, depth, _) = (box[1] - box[0]) * unit_of(context), np.ptp(world_box(floor), axis=0) * unit_of(context)
+    small = size[0] * size[1] < min(3.0, width * depth / 2)
+    return bool(small or named_kind(obj) or (size[2] > 0.35 and size[0] * size[1] < min(8.0, width * depth / 2)))
+
+
+def _floor_under(context: Context, box: np.ndarray, floors: list[Object]) -> Object | None:
+    """The nearest below the box's middle. Where the boxes of two floors hold it, that with a face there wins."""
+    middle, unit, ranked = box.mean(0), unit_of(context), []
+    for floor in floors:
+        low, high = world_box(floor)
+        outside = float(np.maximum(low - middle, middle - high)[:2].clip(0).max()) * unit
+        if outside <= _REACH and (drop := (box[1, 2] - low[2]) * unit) > -0.1:
+            ranked.append((drop, outside, floor))
+    storey = [row for row in ranked if row[0] < min(drop for drop, _, _ in ranked) + 1.5]
+    if len(storey) > 1:
+        storey = [row for row in storey if _has_face_under(row[2], middle)] or storey
+    return min(storey, key=lambda row: row[1])[2] if storey else None
+
+
+def _has_face_under(floor: Object, point: np.ndarray) -> bool:
+    inverse = np.array(floor.matrix_world.inverted_safe())
+    start = inverse @ (*point[:2], world_box(floor)[1, 2] + 1, 1)
+    return floor.type == "MESH" and bool(floor.data.polygons) and floor.ray_cast(start[:3], -inverse[:3, 2])[0]
+
+
+def _floors_of(context: Context, things: list[Object], known: list[Object]) -> list[Object]:
+    floors = {_floor_under(context, world_box(obj), known) for obj in things} - {None}
+    floors = floors or set(_named(context, {obj.get(props.OWNER) for obj in things if props.OWNER in obj}))
+    if things and not floors:
+        from .read import find_floors
+
+        try:
+            found = find_floors(context.scene)
+        except RoomError:
+            return []
+        floors = {_floor_under(context, world_box(obj), found) for obj in things} - {None}
+    return list(floors)
