@@ -29,23 +29,28 @@ def stamp(obj: bpy.types.Object) -> None:
 
 
 def is_untouched(obj: bpy.types.Object) -> bool:
-    """Whether a generated piece is still as placed. Once moved or edited it is the user's.
+    """Whether a generated piece is still as placed. Once moved, edited, renamed or copied it is the user's.
 
     Transforms are local, so decor that only went along with its support is untouched.
     """
     return STAMP in obj and obj.type == "MESH" and not obj.data.is_editmode and obj[STAMP] == _fingerprint(obj)
 
 
+def points_of(mesh: bpy.types.Mesh) -> np.ndarray:
+    points = np.empty((len(mesh.vertices), 3), np.float32)
+    if len(points):
+        mesh.attributes["position"].data.foreach_get("vector", points.ravel())
+    return points
+
+
 def _fingerprint(obj: bpy.types.Object) -> str:
     mesh = obj.data
-    points = np.empty(3 * len(mesh.vertices), np.float32)
-    if len(points):
-        mesh.attributes["position"].data.foreach_get("vector", points)
     transform = (obj.location, obj.rotation_euler, obj.scale, obj.delta_location, obj.delta_rotation_euler)
     facts = (
+        obj.name,
         [tuple(part) for part in (*transform, obj.delta_scale, obj.rotation_quaternion)],
         [slot.name for slot in obj.material_slots],
         [len(part) for part in (mesh.polygons, obj.modifiers, obj.constraints)],
         [part is None for part in (obj.parent, obj.animation_data, mesh.shape_keys)],
     )
-    return f"{zlib.crc32(points.tobytes(), zlib.crc32(repr(facts).encode())):08x}"
+    return f"{zlib.crc32(points_of(mesh).tobytes(), zlib.crc32(repr(facts).encode())):08x}"

@@ -116,3 +116,5 @@ KINDS: dict[str, Kind] = {
     "bin": _kind((0.26, 0.26, 0.32), "floor", ("desk",), "bin, trash can, trash bin, wastebasket, waste bin"),
     "floor_cushion": _kind((0.55, 0.55, 0.14), "floor", ("coffee_table",), "floor cushion, floor pillow, pet bed"),
 }
+
+UNKNOWN = Kind((0.18, 0.14, 0.12), "surface", (), _DISPLAY)  # a small thing that has no row here
