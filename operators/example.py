@@ -10,6 +10,8 @@ from ..scene.target import select_only, unit_of, world_box
 from .furnish import leave_edit_mode
 from .job import Plain
 
+EXAMPLE_NAME = "Example Room"
+
 
 class AddExample(Plain):
     """Add an empty room with a door and a window, and select its floor"""
@@ -22,12 +24,11 @@ class AddExample(Plain):
         from ..scene.example import add_example
 
         leave_edit_mode(context)
-        floor = add_example(context)
+        floor = add_example(context, EXAMPLE_NAME)
         select_only(context, [floor])
-        if view := getattr(context.space_data, "region_3d", None):
-            if view.view_perspective != "CAMERA":
-                view.view_location, view.view_distance = world_box(floor).mean(0), 14 / unit_of(context)
-                view.view_rotation = Euler((math.radians(35), 0, math.radians(20))).to_quaternion()
+        if (view := getattr(context.space_data, "region_3d", None)) and view.view_perspective != "CAMERA":
+            view.view_location, view.view_distance = world_box(floor).mean(0), 14 / unit_of(context)
+            view.view_rotation = Euler((math.radians(35), 0, math.radians(20))).to_quaternion()
 
 
 CLASSES = (AddExample,)

@@ -135,9 +135,9 @@ class Job(Plain):
     def _advance(self, context: Context, seconds: float) -> set[str]:
         job, deadline, outcome = self._job, time.monotonic() + seconds, {"CANCELLED"}
         with self.reporting():
-            for job.text, share in job.steps:
+            for text, share in job.steps:
                 if share is None or time.monotonic() > deadline:
-                    job.share = share or 0.0
+                    job.text, job.share = text, share or 0.0
                     context.workspace.status_text_set(f"{job.text}: {job.share:.0%}. Esc cancels")
                     return {"RUNNING_MODAL"}
             outcome = {"FINISHED"}

@@ -154,7 +154,7 @@ class Swap(OnPieces, Job):
         for scene_room, pieces in selected_pieces(context):
             room = scene_room.room
             ours = {handle for handle in pieces if props.SIZE in bpy.data.objects[handle]} - scene_room.fixed
-            objects = [_next_model(p, room, options) if p.handle in ours else p for p in room.objects]
+            objects = [_next_model(p, options) if p.handle in ours else p for p in room.objects]
             swapped = {i: room.objects[i].handle for i, piece in enumerate(objects) if piece.handle is None}
             # What the add-on set on a piece is set on the new model's surface.
             decor = [
@@ -163,7 +163,10 @@ class Swap(OnPieces, Job):
             ]
             theirs += [handle not in scene_room.generated for handle in swapped.values()]
             scene_room = replace(scene_room, generated=scene_room.generated.union(map(str, swapped.values())))
-            results.append((scene_room, replace(room, objects=tuple(objects), decor=tuple(decor))))
+            if swapped:
+                first = bpy.data.objects[next(iter(swapped.values()))]
+                palette = {"style": first[props.STYLE], "seed": int(first[props.SEED])}
+                results.append((scene_room, replace(room, objects=tuple(objects), decor=tuple(decor), **palette)))
         if not theirs:
             raise LibraryError(
                 "There is no other model for the selection. Swap works on furniture that Furnisher placed; "
@@ -176,16 +179,17 @@ class Swap(OnPieces, Job):
         select_only(context, placed)
 
 
-def _next_model(piece: Piece, room: Room, options: Options) -> Piece:
+def _next_model(piece: Piece, options: Options) -> Piece:
     """The libraries' models in their order, then the built-in ones, and round again."""
     from ..core.assets import next_best
     from ..furniture import variants
 
-    assets = [other.asset for other in next_best(piece, options)] + variants(piece, room.style)
-    following = (
-        assets[(assets.index(piece.asset) + 1) % len(assets) if piece.asset in assets else 0] if assets else None
-    )
-    return replace(piece, asset=following, handle=None) if following and following != piece.asset else piece
+    obj = bpy.data.objects[piece.handle]
+    built_in = variants(piece, obj[props.STYLE], int(obj[props.SEED]))
+    assets = [*(other.asset for other in next_best(piece, options)), *built_in]
+    current = piece.asset or built_in[0]
+    following = assets[(assets.index(current) + 1) % len(assets) if current in assets else 0]
+    return piece if following == current else replace(piece, asset=following, handle=None)
 
 
 class Clear(Plain):

@@ -37,7 +37,7 @@ def record(
     pieces = [piece for room in done for piece in room.objects]
     what = title(done[0].room_type or "room") if len(done) == 1 else counted(len(done), "room")
     new = counted(sum(piece.handle is None for piece in pieces), "piece")
-    last.summary = f"{what}: {dict(generate=new, complete=f'{new} added').get(mode, 'rearranged')}"
+    last.summary = f"{what}: " + {"generate": new, "complete": f"{new} added", "rearrange": "rearranged"}[mode]
     last.clip = any(room.reading and room.reading.clip for room in done)
 
     last.lines.clear()

@@ -5,13 +5,14 @@ from typing import Any
 import bpy
 from bpy.types import Context, UILayout
 
+from ..operators.example import EXAMPLE_NAME
 from ..operators.job import Job
 from ..operators.preferences import ADDON
 from ..operators.results import HEADINGS
 from ..operators.settings import chosen, title
 from ..scene import overlay, props, survey
 from ..scene.roles import room_type_of
-from ..scene.target import selection
+from ..scene.target import last_floors, selection
 from . import widgets
 from .widgets import Folded, Sidebar, paragraph
 
@@ -48,28 +49,26 @@ class Main(Sidebar):
         row.scale_y = 1.2
         row.operator("furnisher.complete", icon="ADD")
         row.operator("furnisher.rearrange", icon="FILE_REFRESH")
-        if settings.last.mode:
-            _variations(layout, settings.last)
+        _variations(layout, settings.last)
         _selection(context, layout)
+        # What comes and goes is below the buttons, which so stay under the pointer.
+        if problem := survey.snapshot().problem:
+            paragraph(context, layout, problem, "ERROR")
         _result(context, layout, settings.last)
+        if not last_floors(context) and EXAMPLE_NAME not in bpy.data.collections:
+            layout.operator("furnisher.add_example", icon="HOME")
 
 
 def _floors(context: Context, layout: UILayout, settings: Any) -> None:
     seen = survey.snapshot()
     floors = [bpy.data.objects[name] for name in seen.floors if name in bpy.data.objects]
-    if not floors:
-        if seen.problem:
-            paragraph(context, layout, seen.problem, "ERROR")
-        elif settings.prompt.strip():
-            layout.label(text="New floor at the 3D cursor", icon="CURSOR")
-        else:
-            layout.label(text="Select a floor", icon="RESTRICT_SELECT_OFF")
-        if not settings.last.mode or not seen.problem:
-            layout.operator("furnisher.add_example", icon="HOME")
-        layout.prop(settings, "room_type", text="Room")
     column = layout.column(align=True)
+    if not floors:
+        row, at_cursor = column.split(factor=0.45, align=True), settings.prompt.strip() and not seen.problem
+        row.label(text="At 3D cursor" if at_cursor else "Select a floor", icon="CURSOR" if at_cursor else "MESH_PLANE")
+        row.prop(settings, "room_type", text="")
     for floor in floors[:_MOST_FLOORS]:
-        row = column.split(factor=0.42, align=True)
+        row = column.split(factor=0.45, align=True)
         row.label(text=floor.name, icon="MESH_PLANE", translate=False)
         kind = room_type_of(floor) or chosen(settings.room_type) or "automatic"
         row.operator_menu_enum("furnisher.set_room_type", "room_type", text=title(kind)).object = floor.name
@@ -90,7 +89,7 @@ def _variations(layout: UILayout, last: Any) -> None:
     back = row.row(align=True)
     back.enabled = last.seed > 0
     back.operator("furnisher.variation", text="", icon="TRIA_LEFT").step = -1
-    row.operator("furnisher.variation", text=f"Variation {last.seed}").step = 1
+    row.operator("furnisher.variation", text=f"Variation {last.seed}" if last.mode else "Variation").step = 1
     row.operator("furnisher.variation", text="", icon="TRIA_RIGHT").step = 1
     row.separator()
     row.operator("furnisher.clear", text="", icon="TRASH")

@@ -24,16 +24,16 @@ EXAMPLE = Room(
 _SPACE = np.array([(-3.0, -2.5, 0.02), (3.0, 2.5, 2.6)])  # what the example takes, in metres round its middle
 
 
-def add_example(context: Context) -> Object:
+def add_example(context: Context, name: str) -> Object:
     """Builds the example at the 3D cursor, or beside what is there, and returns its floor."""
     unit, place = unit_of(context), np.array(context.scene.cursor.location)
     boxes = [world_box(obj) for obj in context.view_layer.objects if obj.type == "MESH" and obj.visible_get()]
     for low, high in sorted(boxes, key=lambda box: box[0, 0]):
         space = place + _SPACE / unit
-        if (low < space[1]).all() and (high + (0, 0, 0.1 / unit) > space[0]).all():
+        if (low < space[1]).all() and (high > space[0] - (0, 0, 0.1 / unit)).all():
             place[0] += high[0] - space[0, 0] + 0.5 / unit
     with all_or_nothing():
-        collection = _new_collection(context, "Example Room")
+        collection = _new_collection(context, name)
         floor = build_shell(EXAMPLE, collection)
         _carry(context, collection, Vector(place))
     return floor
