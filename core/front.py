@@ -7,7 +7,9 @@ from .room import Vector
 
 FRONTS = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])  # after 0 to 3 quarter turns counter-clockwise
 _BACKED = BEDS | SOFAS | SEATS | {"dressing_table", "desk"}
-_MOST_TRIANGLES = 50_000
+_MOST_TRIANGLES = 20_000
+# Barycentric points that cover a triangle evenly: the centres of the nine that it is cut into.
+_SAMPLES = np.array([(a, b, 9 - a - b) for a in range(1, 8) for b in range(1, 9 - a) if a % 3 == b % 3 > 0]) / 9
 
 
 def misfit(size: Vector, category: str) -> float:
@@ -29,8 +31,9 @@ def front_scores(triangles: np.ndarray, category: str) -> np.ndarray:
     width, depth, _ = CATEGORIES.get(category, Category()).usual
     scores = 2 * np.log(width / depth) * np.clip(np.log(size[0] / size[1]), -1, 1) * np.array([1, -1, 1, -1])
     if category in _BACKED:  # a backrest, a headboard or a mirror rises at the back
-        weights = (unit[..., 2] > 0.6) * np.linalg.norm(normals, axis=1)[:, None]
-        scores -= 4 * np.einsum("nv,nvk->k", weights, reach) / max(weights.sum(), 1e-9)
+        samples = _SAMPLES @ unit
+        weights = np.maximum(samples[..., 2] - 0.3, 0) * np.linalg.norm(normals, axis=1)[:, None]
+        scores -= 4 * FRONTS @ (weights.ravel() @ samples[..., :2].reshape(-1, 2)) / max(weights.sum(), 1e-9)
     if category not in BEDS | SOFAS | SEATS:  # a back is one flat board; a front is open, or has handles
         flat = np.minimum((np.abs(normals[:, :2] @ FRONTS.T) * (reach.min(1) > 0.96)).sum(0) * step / 8, 1)
         detail = (reach.min(1) > 0.7).mean(0)

@@ -16,8 +16,8 @@ _WORDS = {
         puerta porta deur drzwi dvere dorr dør ovi ajto kapı дверь двері 门 房门 門 ドア 扉 문""",
     "window": """window windowframe fenster fenetre ventana finestra janela raam venster okno fonster vindue vindu
         ikkuna ablak pencere окно вікно 窗 窗户 窓 창문""",
-    "wall": """wall partition wand wande mauer mur cloison pared muro parete parede muur sciana vagg стена стены 墙 壁 벽
-        column pillar saule colonne columna pilar baseboard skirting cornice moulding molding trim beam""",
+    "wall": """wall partition wand wande mauer mur cloison pared muro parete parede muur sciana vagg стена стены 墙 壁
+        벽 column pillar saule colonne columna pilar baseboard skirting cornice moulding molding trim beam""",
     "ceiling": "ceiling roof decke plafond techo soffitto teto sufit потолок 天花板 天井",
     "floor": """floor flooring slab parquet boden fussboden plancher sol suelo piso pavimento chao vloer podloga golv
         gulv пол 地板 地面 바닥""",

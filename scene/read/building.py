@@ -126,14 +126,16 @@ class Building:
         return [(room, [(s, z) for s, z in blocks if s in boxes and s.intersection(room).area > 0.1]) for room in found]
 
     def _blocks(self) -> list[tuple[Polygon, float]]:
-        if not len(self._raised):
-            return []
-        edges = np.stack([self._raised, np.roll(self._raised, -1, 1)], 2)[..., :2].reshape(-1, 2, 2)
-        shapes = polygons(grown(enclosed(edges)[0].simplify(0.001), -0.16, 0.16))
-        x, y, z = self._raised.mean(1).T
-        return [
-            (shape, float(z[shapely.intersects_xy(grown(shape, -0.02), x, y)].max(initial=0.1))) for shape in shapes
-        ]
+        """Raised level surfaces that are deeper than a sill, with their heights."""
+        edges = np.stack([self._raised, np.roll(self._raised, -1, 1)], 2)[..., :2]
+        heights = self._raised[..., 2].max(1)
+        steps = np.rint(heights / 0.05)
+        tops = []
+        for level in (steps == step for step in np.unique(steps)):
+            shape = enclosed(edges[level].reshape(-1, 2, 2))[0].simplify(0.001)
+            tops += [(part, float(heights[level].max())) for part in polygons(grown(shape, -0.16, 0.16))]
+        blocks = polygons(shapely.union_all([shape for shape, _ in tops]))
+        return [(block, max(top for shape, top in tops if shape.intersects(block))) for block in blocks]
 
     def _section(self, height: float) -> BaseGeometry:
         """Where the walls cut a level plane."""

@@ -106,7 +106,7 @@ def read_floor(name: str, parts: list[Part], selected: np.ndarray | None = None)
     parts = [part for part in parts[: None if selected is None else 1] if part.mesh and part.mesh.polygons]
     if not parts:
         raise RoomError(f'"{name}" has no faces. Select a floor mesh, or fill its outline (F in Edit Mode).')
-    if not all(np.isfinite(part.points).all() for part in parts):
+    if not all(part.is_finite for part in parts):
         raise RoomError(f'"{name}" has coordinates that are not numbers (NaN). Check its transform and modifiers.')
     size = np.ptp(np.concatenate([part.box for part in parts]), axis=0)
     meshes = [Faces.of(part) for part in parts]
@@ -170,7 +170,7 @@ def _no_floor(name: str, size: np.ndarray, floor: BaseGeometry, partial: bool) -
     if partial:
         return RoomError(f'The selected faces of "{name}" are too small or not level. Select the whole floor.')
     if size[2] > 1 and size[:2].max() > 1:
-        return RoomError(f'"{name}" has no level surface to stand on: it looks like a wall. Select the floor.')
+        return RoomError(f'"{name}" has no level surface to stand on: it is tilted, or a wall. Select the floor.')
     if 0 < size[:2].max() < 2 and size[:2].min() > 0:
         return _wrong_size(name, size[:2].max())
     if floor.is_empty:

@@ -11,9 +11,9 @@ from shapely.geometry import LineString, Polygon
 
 from ...core.room import Opening
 from .. import props
+from ..roles import is_glazing
 from .building import ray_tree, side_lengths
 from .parts import array
-from ..roles import is_glazing
 from .things import OPENINGS, Thing
 
 _STEP = 0.12  # between the rays that feel the walls
@@ -35,9 +35,9 @@ def read_openings(room: Polygon, height: float, walls: np.ndarray, things: list[
         elif thing.roles & OPENINGS and (new := _from_object(thing, ring, height, found)):
             same = [other for other in found if _overlap(new, other)]
             if props.ROLE not in thing.root:
-                gaps = [other for other in same if not other.extra]
-                new = replace(gaps[0], kind=new.kind, extra=new.extra) if len(gaps) == 1 else new
-                new = max([new, *(other for other in same if other.extra)], key=lambda one: _line(one).length)
+                # The gap is more exact than what fills it, and a leaf than its frame.
+                if len(same) == 1 and _line(new).length < _line(same[0]).length + 0.45:
+                    new = same[0] if same[0].extra else replace(same[0], kind=new.kind, extra=new.extra)
                 new = replace(new, sill=0.0) if new.kind == "door" else new
             found = [*(other for other in found if other not in same), new]
     return tuple(found) or None
@@ -78,7 +78,9 @@ def _from_object(thing: Thing, ring: LineString, height: float, found: list[Open
     middle = (flat.min(0) + flat.max(0)) / 2
     if min(away.min(), ring.distance(shapely.Point(middle))) > (1.0 if marked else 0.35):
         return None
-    ajar = not marked and kind == "door" and away.max() > 0.45 and away.max() - away.min() > 0.35
+    ajar = not marked and kind == "door" and away.max() - away.min() > 0.3
+    if ajar and np.ptp(frame := flat[away < away.min() + 0.15], axis=0).max() > 0.55:
+        ajar, flat, middle, width = False, frame, (frame.min(0) + frame.max(0)) / 2, 0.0  # it comes with its frame
     anchor = flat[away.argmin()] if ajar else middle
     along = ring.project(shapely.Point(anchor))
     ends = np.array([ring.interpolate((along + step) % ring.length).coords[0] for step in (-0.01, 0, 0.01)])
@@ -151,8 +153,12 @@ class _Walls:
                     continue
                 row, middle = is_open[first:stop].sum(0).argmax(), (first + stop) // 2
                 inside = along[first:stop][is_open[first:stop, row]]
-                gap = self._measure(side, inside, _ROWS[row], face[middle, row] + _RECESS)
-                if gap and (gap.top < self.height or (walled > 0.6 and _line(gap).length <= _WIDEST_DOOR)):
+                start = along[first] - _STEP / 2 if first and state[first - 1] > state[first] else side[0]
+                end = along[stop] - _STEP / 2 if stop < len(state) and state[stop] > state[first] else side[1]
+                gap = self._measure((start, end), inside, _ROWS[row], face[middle, row] + _RECESS)
+                if not gap or (walled <= 0.6 and not 0 < first < stop < len(state)):
+                    continue  # where few walls stand, their ends are no gaps
+                if gap.top < self.height or _line(gap).length <= (_WIDEST_DOOR if walled > 0.6 else 1.3):
                     found.append(gap)
         return _joined(found)
 

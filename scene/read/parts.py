@@ -35,12 +35,21 @@ class Part:
     box: np.ndarray  # [2, 3], the low and the high corner of a box that holds it
 
     @cached_property
-    def points(self) -> np.ndarray:
+    def vertices(self) -> np.ndarray:
         if self.mesh is None:
             local = (np.indices((2, 2, 2)).reshape(3, 8).T * 2 - 1) * self.obj.empty_display_size
         else:
             local = array(self.mesh.attributes["position"].data, "vector", np.float32, 3)
         return local @ self.matrix[:3, :3].T + self.matrix[:3, 3]
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """The vertices, with the box's corner for any that is not a number."""
+        return self.vertices if self.is_finite else np.where(np.isfinite(self.vertices), self.vertices, self.box[0])
+
+    @property
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self.vertices.sum()))
 
     @cached_property
     def triangles(self) -> np.ndarray:
@@ -106,7 +115,7 @@ class Survey:
     def parts_within(self, low: Vector, high: Vector, origin: np.ndarray) -> list[Part]:
         """The parts that are there for the eye or the camera and reach into a box. All is relative to `origin`."""
         near = ((self._boxes[:, 1] >= low + origin) & (self._boxes[:, 0] <= high + origin)).all(1)
-        near &= np.isfinite(self._boxes).all((1, 2))
+        near &= np.abs(self._boxes).max((1, 2)) < 1e9
         parts = list(self._parts(np.flatnonzero(near), origin))
         cutters = {mod.object for part in parts for mod in part.obj.modifiers if mod.type == "BOOLEAN"}
         return [p for p in parts if props.ROLE in p.obj or (p.obj not in cutters and _is_there(p.obj))]

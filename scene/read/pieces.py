@@ -124,10 +124,14 @@ def _name(one: Found, room: Polygon, height: float) -> None:
         category = "floor_lamp"
     elif piece.top <= RUG_HEIGHT:
         category, one.decor = "rug", True
-    elif (kind := named_kind(one.thing.root)) and KINDS[kind].place == "wall" and min(piece.size[:2]) < 0.2:
-        if kind == "curtain" or (bottom > 0 and room.boundary.distance(shapely.Point(piece.location[:2])) < 0.2):
-            category, one.decor = kind, True
+    elif _is_wall_kind(kind := named_kind(one.thing.root)) and min(piece.size[:2]) < 0.2:
+        one.decor = kind == "curtain" or (bottom > 0 and room.boundary.dwithin(shapely.Point(piece.location[:2]), 0.2))
+        category = kind if one.decor else None
     one.piece = replace(piece, category=category or OBSTACLE)
+
+
+def _is_wall_kind(kind: str | None) -> bool:
+    return kind in KINDS and KINDS[kind].place == "wall"
 
 
 def _area(piece: Piece) -> float:
@@ -151,19 +155,10 @@ def _merge_loose_parts(found: list[Found]) -> list[Found]:
     merged: dict[Found, None] = {}
     grown: dict[Found, None] = {}
     for host, guest in _pairs([one for one in loose if _area(one.piece) > 0.1 and one.piece.location[2] < 1], standing):
-        whole, part = host.piece, guest.piece
-        same = guest.thing.category in {None, host.thing.category} and not (guest.thing.category and _is_whole(guest))
-        if (
-            same
-            and host not in merged
-            and guest not in merged
-            and guest not in grown
-            and part.top > whole.location[2] - 0.03
-        ):
-            if Polygon(whole.corners(0.03)).contains(Polygon(part.corners())):
-                host.thing.roots += guest.thing.roots
-                host.thing.parts += guest.thing.parts
-                merged[guest] = grown[host] = None
+        if host not in merged and guest not in merged and guest not in grown and _is_part(guest, host):
+            host.thing.roots += guest.thing.roots
+            host.thing.parts += guest.thing.parts
+            merged[guest] = grown[host] = None
     for host in grown:
         del host.thing.box
         box = box_round(host.thing)
@@ -171,9 +166,13 @@ def _merge_loose_parts(found: list[Found]) -> list[Found]:
     return [one for one in found if one not in merged]
 
 
-def _is_whole(one: Found) -> bool:
-    """Whether a named thing is as high as such a piece is, unlike "Sofa_base"."""
-    return one.piece.top > 0.8 * CATEGORIES[one.piece.category].low[2]
+def _is_part(guest: Found, host: Found) -> bool:
+    part, whole = guest.piece, host.piece
+    if guest.thing.category not in {None, host.thing.category}:
+        return False
+    if guest.thing.category and whole.location[2] == 0 and part.top > 0.8 * CATEGORIES[part.category].low[2]:
+        return False  # "Sofa_base" is a part, and a second sofa is not
+    return part.top > whole.location[2] - 0.03 and Polygon(whole.corners(0.03)).contains(Polygon(part.corners()))
 
 
 def _find_supports(found: list[Found]) -> None:
@@ -183,7 +182,7 @@ def _find_supports(found: list[Found]) -> None:
     raised = [one for one in found if one.piece.location[2] > 0.1 and one.piece.category not in HANGING]
     for host, guest in _pairs(hosts, [one for one in raised if not one.generated]):
         if guest.piece.location[2] <= host.piece.top + 0.06 and not (guest.support or host.support):
-            on_wall = guest.decor and KINDS.get(guest.piece.category) and KINDS[guest.piece.category].place == "wall"
+            on_wall = guest.decor and _is_wall_kind(guest.piece.category)
             if not on_wall and _area(guest.piece) < 1.6 * _area(host.piece):
                 guest.support = host
     for host, guest in _pairs([one for one in raised if one.support], [one for one in raised if not one.generated]):

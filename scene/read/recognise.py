@@ -57,10 +57,14 @@ def turn(piece: Piece, quarters: int) -> Piece:
     return replace(piece, size=size, yaw=math.remainder(piece.yaw + quarters * math.pi / 2, math.tau))
 
 
+def _height(piece: Piece, category: str) -> float:
+    """Beds are often modelled without their headboard."""
+    return max(piece.size[2], 0.9) if category in BEDS and piece.size[2] > 0.25 else piece.size[2]
+
+
 def _misfit(piece: Piece, category: str) -> float:
-    """Either way round. Beds are often modelled without their headboard."""
-    width, depth, height = piece.size
-    height = max(height, 0.8) if category in BEDS and height > 0.25 else height
+    """Either way round."""
+    width, depth, height = *piece.size[:2], _height(piece, category)
     return min(misfit((width, depth, height), category), misfit((depth, width, height), category))
 
 
@@ -83,7 +87,7 @@ def category_by_size(thing: Thing, piece: Piece, others: Sequence[Piece]) -> str
     def unusual(name: str) -> float:
         *usual, height = CATEGORIES[name].usual
         shaped = 0.5 * (topped != ("surface" in CATEGORIES[name].tags)) if len(triangles) > 12 else 0
-        return float(np.abs(np.log(np.divide([*sides, piece.size[2]], [*sorted(usual), height]))).sum()) + shaped
+        return float(np.abs(np.log(np.divide([*sides, _height(piece, name)], [*sorted(usual), height]))).sum()) + shaped
 
     best = min((name for name in fitting if not (topped and name in _BY_SHAPE)), key=unusual, default=OBSTACLE)
     return best if best != OBSTACLE and unusual(best) < (0.6 if topped and sides[1] < 1.25 else 0.9) else OBSTACLE

@@ -23,7 +23,7 @@ from .parts import Part, Survey, array, triangles_of
 from .pieces import Found, read_pieces
 from .recognise import OBSTACLE
 from .result import FACES, SceneRoom
-from .things import OPENINGS, Thing, gather
+from .things import OPENINGS, Thing, box_of, gather
 
 _NEAR = 100.0  # a room within this distance of the world's origin keeps the world's coordinates
 _MARGIN = 0.6  # how far outside a floor its walls, doors and windows are looked for
@@ -50,18 +50,17 @@ def _read(survey: Survey, floor: Object) -> Iterator[SceneRoom]:
         raise RoomError(f'"{floor.name}" is no mesh. Select the floor to furnish.')
     parts = survey.parts_of(floor)
     selected = _selected_faces(floor, parts)
-    try:
-        shape, level = read_floor(floor.name, parts, selected)
-    except RoomError:
-        if props.CATEGORY in floor or named_category(floor):
-            raise RoomError(f'"{floor.name}" is a piece of furniture. Select the floor that it stands on.') from None
-        raise
+    if props.CATEGORY in floor or (named_category(floor) and parts and np.ptp(box_of(parts), axis=0)[:2].min() < 3):
+        raise RoomError(f'"{floor.name}" is a piece of furniture. Select the floor that it stands on.')
+    shape, level = read_floor(floor.name, parts, selected)
     centre = np.array(shape.centroid.coords[0])
     origin = np.append(centre.round() * (np.abs(centre).max() > _NEAR), level)
     shape = translate(shape, *-origin[:2])
     x0, y0, x1, y1 = shape.bounds
-    near = survey.parts_within((x0 - _MARGIN, y0 - _MARGIN, 0.002), (x1 + _MARGIN, y1 + _MARGIN, HIGHEST), origin)
-    things = gather(near, floor)
+    near = survey.parts_within((x0 - _MARGIN, y0 - _MARGIN, -0.01), (x1 + _MARGIN, y1 + _MARGIN, HIGHEST), origin)
+    strays = _strays(survey, floor, shape, origin) if selected is None else frozenset()
+    near = [part for part in near if part.box[1, 2] > 0.002 or props.ROLE in part.obj or props.CATEGORY in part.obj]
+    things = [thing for thing in gather(near, floor) if thing.root.name not in strays]
     built = {thing: None for thing in things if is_building(thing, shape)}
     building = Building(triangles_of([part for thing in built for part in thing.parts]))
     rooms = building.rooms(shape, whole=selected is not None)
@@ -94,8 +93,9 @@ def _read(survey: Survey, floor: Object) -> Iterator[SceneRoom]:
             openings=read_openings(outline, height, triangles, here),
         )
         built_in = [_block(block.intersection(outline), top, floor.name) for block, top in blocks]
-        strays = _strays(survey, floor, shape, origin) if number == 1 and selected is None else frozenset()
-        yield _with_pieces(replace(blank, room=room, faces=faces, strays=strays), found, built_in)
+        yield _with_pieces(
+            replace(blank, room=room, faces=faces, strays=strays if number == 1 else frozenset()), found, built_in
+        )
 
 
 def _selected_faces(floor: Object, parts: list[Part]) -> np.ndarray | None:
@@ -118,6 +118,7 @@ def _beside(things: list[Thing], found: list[Found], outline: Polygon) -> list[T
     """Nameless things that touch the room from outside, such as the piece of wall under a window."""
     inside = {root for one in found for root in one.thing.roots}
     outside = [thing for thing in things if thing.root not in inside and not (thing.category or thing.roles)]
+    outside = [thing for thing in outside if np.ptp(thing.box, axis=0).max() > 0.3]
     boxes = shapely.box(*np.reshape([thing.box[:, :2] for thing in outside], (-1, 4)).T)
     return [thing for thing, near in zip(outside, shapely.dwithin(boxes, outline, 0.1), strict=True) if near]
 
@@ -163,7 +164,8 @@ def _strays(survey: Survey, floor: Object, shape: BaseGeometry, origin: np.ndarr
         if not on_floor and not obj.get(props.PINNED) and props.is_untouched(obj) and not _has_ground(survey, obj):
             strays.add(obj)
     # A piece stays where something of the user's hangs on it, and its decor with it.
-    held = {obj.parent for obj in survey.objects if obj.parent in strays and obj not in strays} if strays else set()
+    children = [obj for obj in survey.objects if obj.parent in strays and obj not in strays] if strays else []
+    held = {obj.parent for obj in children if not (obj.type == "LIGHT" and props.OWNER in obj)}
     return frozenset(obj.name for obj in strays - held if obj.parent is None or obj.parent in strays - held)
 
 

@@ -10,8 +10,8 @@ from bpy.types import Object
 
 from ...core.categories import CATEGORIES, Category
 from .. import props
-from .parts import Part
 from ..roles import named_category, named_kind, roles_of, stated_category
+from .parts import Part
 
 BUILDING = frozenset({"wall", "ceiling", "floor"})
 OPENINGS = frozenset({"door", "window"})
@@ -65,7 +65,9 @@ class _Tree:
                 self.roles[obj] = frozenset(["floor"]) if obj == floor else roles_of(obj)
                 self.children[obj.parent].append(obj)
                 obj = obj.parent
-        self.floor = floor
+        self.holders = set()  # of the floor, and so of more than one thing
+        while floor := floor.parent:
+            self.holders.add(floor)
 
     def things(self, root: Object) -> Iterator[Thing]:
         roles = self.roles[root]
@@ -88,13 +90,13 @@ class _Tree:
 
     def _members(self, root: Object) -> tuple[list[Object], list[Object]]:
         """The root with the descendants that may be parts of it, and those that are things of their own."""
-        if not self.children[root] or props.SIZE in root or self.roles[root] & BUILDING:
+        if not self.children[root] or props.SIZE in root or self.roles[root] & BUILDING or root in self.holders:
             return [root], self.children[root]
         members, rest = [root], []
         surface = "surface" in CATEGORIES.get(stated_category(root) or named_category(root) or "", Category()).tags
         for parent in members:
             for obj in self.children[parent]:
-                apart = props.CATEGORY in obj or props.ROLE in obj or obj == self.floor or "helper" in self.roles[obj]
+                apart = props.CATEGORY in obj or props.ROLE in obj or "helper" in self.roles[obj]
                 (rest if apart or (surface and named_kind(obj) in _SET_DOWN) else members).append(obj)
         return members, rest
 

@@ -1,0 +1,1 @@
+"""Builds releases. No part of what is installed."""
