@@ -69,6 +69,8 @@ def _mend(material: bpy.types.Material, source: Source, *, has_uvs: bool) -> set
                 shader.inputs["Roughness"].default_value = max(shader.inputs["Roughness"].default_value, SATIN)
             shader.inputs["Specular IOR Level"].default_value = 0.3
             shader.inputs["IOR"].default_value = 1.45
+        if source.path.suffix.lower() in (".obj", ".sh3f") and "glass" not in material.name.lower():
+            shader.inputs["Transmission Weight"].default_value = 0  # 3ds Max writes "Tf 1 1 1" for what is opaque
         material.diffuse_color = _seen(base)
     return loaded
 

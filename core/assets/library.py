@@ -22,6 +22,7 @@ from .model import Model
 from .survey import Survey
 
 VERSION = 1  # of the index; raise it when measuring changes
+PAUSE = 0.03  # seconds of work between two reports of progress
 GLANCE = 300  # files and folders, the topmost, that are checked before every room
 
 T = TypeVar("T")
@@ -162,7 +163,7 @@ def _measure_all(
             rows = []
             for row in measure(found):
                 rows.append(row)
-                if time.monotonic() > paused + 0.03:
+                if time.monotonic() > paused + PAUSE:
                     yield done / len(waiting)
                     paused = time.monotonic()
             results[found.path] = rows

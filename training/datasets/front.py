@@ -24,6 +24,7 @@ OPENINGS = {"Door": "door", "Hole": "door", "Window": "window", "BayWindow": "wi
 PLANTS = ("c352426b", "09393e8c")  # the source categories of plants, which 3D-FUTURE leaves without a category
 NARROWEST = 0.4  # of openings; less is the thickness of a wall
 REACH = 0.15  # from the outline to the mesh of an opening in it
+_FIRST_KEYS = (b'"design_version"', b'"code_version"', b'"furniture"', b'"mesh"', b'"extension"')
 
 Entry = Mapping[str, Any]
 
@@ -36,7 +37,10 @@ class Catalogue:
         sizes = next((folder / SIZES for folder in folders if (folder / SIZES).is_file()), None)
         self.folder = info.parent if info else None
         self._info = read_info(info) if info else {}
-        self._sizes = json.loads(sizes.read_bytes()) if sizes else {}
+        try:
+            self._sizes = dict(json.loads(sizes.read_bytes())) if sizes else {}
+        except (ValueError, TypeError) as error:
+            raise RoomError(f"{sizes} is damaged: {error}") from None
 
     def category(self, item: Entry) -> str | None:
         title = str(item.get("title") or "")
@@ -75,6 +79,15 @@ def find_catalogue(houses: Path, future: Path | None = None) -> Catalogue:
 
 def is_house(data: object) -> bool:
     return isinstance(data, dict) and {"furniture", "mesh", "scene"} <= data.keys()
+
+
+def looks_like_house(path: Path) -> bool:
+    """From its first bytes, which spares parsing each of thousands of large files twice."""
+    if path.suffix.lower() != ".json":
+        return False
+    with path.open("rb") as file:
+        head = file.read(1024)
+    return head.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"{" and any(key in head for key in _FIRST_KEYS)
 
 
 def read_house(path: Path, future: Path | None = None) -> list[Room]:
