@@ -29,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    from . import clip, evaluate, furnish, train
+    from . import clip, dataset, evaluate, furnish, train
 
     parser = argparse.ArgumentParser(
         prog="furnisher",
@@ -37,6 +37,6 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Exit status: 0 when all rooms were furnished, 1 when some failed, 2 for a wrong call or input.",
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (furnish, train, evaluate, clip):
+    for command in (furnish, dataset, train, evaluate, clip):
         command.add_parser(subparsers)
     return parser
