@@ -6,7 +6,7 @@ from .categories import BEDS, CATEGORIES, SEATS, SOFAS, Category
 from .room import Vector
 
 FRONTS = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])  # after 0 to 3 quarter turns counter-clockwise
-_BACKED = BEDS | SOFAS | SEATS | {"dressing_table", "desk"}
+_BACKED = (BEDS - {"bunk_bed"}) | SOFAS | SEATS | {"dressing_table", "desk"}
 _MOST_TRIANGLES = 20_000
 # Barycentric points that cover a triangle evenly: the centres of the nine that it is cut into.
 _SAMPLES = np.array([(a, b, 9 - a - b) for a in range(1, 8) for b in range(1, 9 - a) if a % 3 == b % 3 > 0]) / 9

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import groupby
 
 from .categories import CATEGORIES
 
@@ -31,6 +32,7 @@ def name_words(text: str) -> tuple[str, ...]:
 _NOUNS = {name_words(noun): name for name, row in CATEGORIES.items() for noun in (*row.nouns, *row.foreign)}
 _NOUNS |= {("".join(words),): name for words, name in _NOUNS.items() if len(words) > 1}
 _NOUNS |= {tuple(name.split("_")): name for name in CATEGORIES}
+_BEGINNING = {first: list(nouns) for first, nouns in groupby(sorted(_NOUNS), key=lambda noun: noun[0])}
 _OTHER_WORDS, _PART_WORDS, _FEATURE_WORDS = (frozenset(text.split()) for text in (_OTHER, _PARTS, _FEATURES))
 _KNOWN = {word for words in _NOUNS for word in words} | _OTHER_WORDS | _PART_WORDS | _FEATURE_WORDS
 # Scripts without spaces put the noun last too. Longest first, so that a nightstand is no mere cabinet.
@@ -55,7 +57,7 @@ def category_of_name(text: str) -> str | None:
     words = [_stem(word) for word in name_words(re.sub(r"(?i)bed[ _-]room", "bedroom", text[:MAX_NAME]))]
     words = words[: next((i for i, word in enumerate(words) if i and word in _LINKS), None)]
     present = set(words)
-    found = [noun for noun in _NOUNS if present.issuperset(noun)]
+    found = [noun for word in words for noun in _BEGINNING.get(word, ()) if present.issuperset(noun)]
     if not found:
         return None
     noun = max(found, key=lambda noun: (len(noun), " ".join(noun) in " ".join(words), max(map(words.index, noun))))

@@ -31,6 +31,7 @@ _WORDS = {
 _ROLE_OF_WORD = {name_words(word)[0]: role for role, words in _WORDS.items() for word in words.split()}
 _KIND_OF_NOUN = {name_words(noun): kind for kind, row in KINDS.items() for noun in (kind, *row.nouns)}
 _FURNITURE = {words[0] for row in CATEGORIES.values() for words in map(name_words, row.nouns) if len(words) == 1}
+_NUMBER = re.compile(r"[\d.]+")  # without them, copies share what is cached of a name
 _TOOL_KEY = re.compile(r"archipack_(door|window|wall|floor|slab)|(Door|Window)\w*Generator")
 _HELPER = re.compile(r"archipack_\w*hole|archimesh\.ctrl_|IfcOpening|IfcSpace|IfcAnnotation|^U[CB]X_|^CTRL_")
 
@@ -38,7 +39,7 @@ _HELPER = re.compile(r"archipack_\w*hole|archimesh\.ctrl_|IfcOpening|IfcSpace|If
 def names_of(obj: Object) -> list[str]:
     """The object's name, then those of what it shows."""
     shown = obj.instance_collection if obj.instance_type == "COLLECTION" else obj.data
-    return [obj.name, shown.name] if shown else [obj.name]
+    return [_NUMBER.sub(" ", block.name) for block in (obj, shown) if block]
 
 
 def stated_category(obj: Object) -> str | None:
@@ -60,7 +61,8 @@ def named_category(obj: Object) -> str | None:
 
 def named_kind(obj: Object) -> str | None:
     """The kind of decor that the object's name stands for."""
-    return "rug" if "rug" in _roles_in(obj.name) else _kind_in(obj.name)
+    name = names_of(obj)[0]
+    return "rug" if "rug" in _roles_in(name) else _kind_in(name)
 
 
 def roles_of(obj: Object) -> frozenset[str]:
@@ -111,12 +113,9 @@ def _singular(name: str) -> tuple[str, ...]:
     )
 
 
-def _kind_in(name: str) -> str | None:
-    return _kind_of_words(_singular(name))
-
-
 @lru_cache(maxsize=4096)
-def _kind_of_words(words: tuple[str, ...]) -> str | None:
+def _kind_in(name: str) -> str | None:
+    words = _singular(name)
     runs = (words[i : i + n] for n in (3, 2, 1) for i in reversed(range(len(words) - n + 1)))
     return next((_KIND_OF_NOUN[run] for run in runs if run in _KIND_OF_NOUN), None)
 

@@ -175,7 +175,7 @@ class _Walls:
                 shut = self.depths(places, height + up * shares if up else np.array([height])).ravel() <= limit
                 if not shut.any():
                     return float(shares[-1])
-                done, span = shares[max(shut.argmax() - 1, 0)], span / 15
+                done, span = float(shares[max(int(shut.argmax()) - 1, 0)]), span / 15
             return done + span / 2
 
         left, right = max(side[0] + 1e-6 - inside[0], -2 * _STEP), min(side[1] - 1e-6 - inside[-1], 2 * _STEP)

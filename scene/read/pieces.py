@@ -64,13 +64,9 @@ def _measure(thing: Thing, origin: np.ndarray, unit: float) -> Found:
     root = thing.root
     generated = props.SIZE in root and props.is_untouched(root)
     piece = _as_placed(root, origin, unit) if generated else box_round(thing)
-    stored = {
-        field: root.get(key) for field, key in (("name", props.NAME), ("look", props.LOOK), ("asset", props.ASSET))
-    }
-    texts = {field: value for field, value in stored.items() if isinstance(value, str) and value}
-    return Found(
-        thing, replace(piece, pinned=bool(root.get(props.PINNED)), **texts), generated, bool(root.get(props.DECOR))
-    )  # type: ignore[arg-type]
+    name, look, asset = (str(root.get(key, "")) or None for key in (props.NAME, props.LOOK, props.ASSET))
+    piece = replace(piece, pinned=bool(root.get(props.PINNED)), name=name, look=look, asset=asset)
+    return Found(thing, piece, generated, bool(root.get(props.DECOR)))
 
 
 def _as_placed(obj: Object, origin: np.ndarray, unit: float) -> Piece:
@@ -176,22 +172,23 @@ def _is_part(guest: Found, host: Found) -> bool:
 
 
 def _find_supports(found: list[Found]) -> None:
-    """What stands on or in a piece is decor. What the add-on parented to a piece rests on that."""
-    hosts = [one for one in found if not one.decor and one.piece.location[2] < 0.3 and one.piece.category != KEEP_CLEAR]
-    by_root = {one.thing.root: one for one in hosts}
-    raised = [one for one in found if one.piece.location[2] > 0.1 and one.piece.category not in HANGING]
-    for host, guest in _pairs(hosts, [one for one in raised if not one.generated]):
-        if guest.piece.location[2] <= host.piece.top + 0.06 and not (guest.support or host.support):
-            on_wall = guest.decor and _is_wall_kind(guest.piece.category)
-            if not on_wall and _area(guest.piece) < 1.6 * _area(host.piece):
-                guest.support = host
-    for host, guest in _pairs([one for one in raised if one.support], [one for one in raised if not one.generated]):
-        if not guest.support and host.piece.location[2] < guest.piece.location[2] <= host.piece.top + 0.03:
-            guest.support = host.support  # a pile
+    """What stands on or in a piece, or on a pile there, is decor. So is what the add-on parented to a piece."""
+    pieces = {one.thing.root: one for one in found if not one.decor and _is_in_the_way(one.piece)}
     for one in found:
-        if one.decor and not one.support:
-            one.support = by_root.get(one.thing.root.parent)
-        elif one.support and not one.decor:
+        one.support = pieces.get(one.thing.root.parent) if one.decor and one.generated else None
+    hosts = [one for one in found if one.piece.category != KEEP_CLEAR]
+    guests = [one for one in found if one.piece.location[2] > 0.1 and not one.generated]
+    guests = [
+        g for g in guests if g.piece.category not in HANGING and not (g.decor and _is_wall_kind(g.piece.category))
+    ]
+    for host, guest in sorted(_pairs(hosts, guests), key=lambda pair: pair[0].piece.location[2]):
+        rests = host.piece.location[2] < guest.piece.location[2] <= host.piece.top + 0.06
+        if rests and not guest.support and (host.support or _area(guest.piece) < 1.6 * _area(host.piece)):
+            guest.support = host.support or pieces.get(host.thing.root)
+    for one in found:
+        if one.support and one.support.support:
+            one.support = one.support.support
+        if one.support and not one.decor:
             name = one.thing.root.name
             kind = one.piece.category if one.stated else named_kind(one.thing.root) or category_of_name(name)
             one.decor, one.piece = True, replace(one.piece, category=kind or "object")

@@ -27,9 +27,10 @@ class SceneRoom:
     loose: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a piece's further, unparented, parts
     faces: tuple[int, ...] = ()  # the value for FACES; empty: all of the floor
     pins: frozenset[str] = frozenset()  # what the user pinned; their own decor is `pinned` in `room` without that
+    styles: Mapping[str, str] = field(default_factory=dict)  # of the add-on's pieces
 
     def for_mode(self, mode: Mode) -> Room:
-        """The room with everything pinned that the mode must leave where it is."""
+        """The room with everything pinned that the mode must leave where it is, in the style of what stays."""
         objects, decor = self.room.objects, self.room.decor
         held = set(self.fixed)
         if mode == "generate":
@@ -39,7 +40,8 @@ class SceneRoom:
             staying = [item for item in decor if item.handle in self.pins | self.fixed]
         held |= {str(objects[item.support].handle) for item in staying if item.support is not None}
         objects = tuple(replace(piece, pinned=True) if piece.handle in held else piece for piece in objects)
-        return replace(self.room, objects=objects, style=None if mode == "generate" else self.room.style)
+        kept = (str(piece.handle) for piece in objects if piece.pinned or mode != "generate")
+        return replace(self.room, objects=objects, style=next(filter(None, map(self.styles.get, kept)), None))
 
     def piece_of(self, obj: Object) -> Piece | None:
         """The piece or decor that an object is, or is a part of."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 from bpy.types import Context, Object
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 from shapely.affinity import translate
 from shapely.geometry import Polygon
 from shapely.geometry.base import BaseGeometry
@@ -133,12 +133,13 @@ def _block(shape: BaseGeometry, top: float, handle: str) -> Piece:
 def _with_pieces(scene_room: SceneRoom, found: list[Found], built_in: list[Piece]) -> SceneRoom:
     index = {one: i for i, one in enumerate(one for one in found if not one.decor)}
     decor = [
-        replace(one.piece, pinned=one.piece.pinned or not one.generated, support=one.support and index[one.support])
+        replace(
+            one.piece, pinned=one.piece.pinned or not one.generated, support=index[one.support] if one.support else None
+        )
         for one in found
         if one.decor
     ]
-    style = next((one.thing.root[props.STYLE] for one in found if props.STYLE in one.thing.root), None)
-    room = replace(scene_room.room, objects=(*(one.piece for one in index), *built_in), decor=tuple(decor), style=style)
+    room = replace(scene_room.room, objects=(*(one.piece for one in index), *built_in), decor=tuple(decor))
     return replace(
         scene_room,
         room=room,
@@ -149,6 +150,7 @@ def _with_pieces(scene_room: SceneRoom, found: list[Found], built_in: list[Piece
             for one in found
             if one.thing.roots[1:]
         },
+        styles={one.thing.root.name: one.thing.root[props.STYLE] for one in found if props.STYLE in one.thing.root},
         pins=frozenset(one.thing.root.name for one in found if one.piece.pinned),
     )
 
@@ -161,7 +163,12 @@ def _strays(survey: Survey, floor: Object, shape: BaseGeometry, origin: np.ndarr
             continue
         x, y, z = np.multiply(obj.matrix_world.translation, survey.unit) - origin
         on_floor = z > -0.05 and shapely.contains_xy(reach, x, y)
-        if not on_floor and not obj.get(props.PINNED) and props.is_untouched(obj) and not _has_ground(survey, obj):
+        if (
+            not on_floor
+            and not obj.get(props.PINNED)
+            and props.is_untouched(obj)
+            and not _has_ground(survey, obj, floor)
+        ):
             strays.add(obj)
     # A piece stays where something of the user's hangs on it, and its decor with it.
     children = [obj for obj in survey.objects if obj.parent in strays and obj not in strays] if strays else []
@@ -169,13 +176,7 @@ def _strays(survey: Survey, floor: Object, shape: BaseGeometry, origin: np.ndarr
     return frozenset(obj.name for obj in strays - held if obj.parent is None or obj.parent in strays - held)
 
 
-def _has_ground(survey: Survey, obj: Object) -> bool:
-    down, spot = Vector((0, 0, -1)), obj.matrix_world.translation + Vector((0, 0, 0.01 / survey.unit))
-    for _ in range(64):
-        hit, spot, _, _, other, _ = survey.depsgraph.scene.ray_cast(
-            survey.depsgraph, spot, down, distance=HIGHEST / survey.unit
-        )
-        if not hit or props.OWNER not in other.original:
-            return bool(hit)
-        spot += down * 0.001 / survey.unit
-    return True
+def _has_ground(survey: Survey, obj: Object, floor: Object) -> bool:
+    spot = np.multiply(obj.matrix_world.translation, survey.unit)
+    below = survey.parts_within((0, 0, -HIGHEST), (0, 0, 0.01), spot)
+    return any(part.obj != floor and props.OWNER not in part.obj for part in below)

@@ -71,10 +71,7 @@ class _Tree:
 
     def things(self, root: Object) -> Iterator[Thing]:
         roles = self.roles[root]
-        if "helper" in roles:
-            members, rest = [], self.children[root]
-        else:
-            members, rest = self._members(root)
+        members, rest = self._members(root)
         category = stated_category(root) or (None if roles else named_category(root))
         if len(members) > 1 and props.CATEGORY not in root and props.ROLE not in root:
             whole, category = self._is_whole(members, category)
@@ -90,9 +87,12 @@ class _Tree:
 
     def _members(self, root: Object) -> tuple[list[Object], list[Object]]:
         """The root with the descendants that may be parts of it, and those that are things of their own."""
+        if "helper" in self.roles[root]:
+            return [], self.children[root]
         if not self.children[root] or props.SIZE in root or self.roles[root] & BUILDING or root in self.holders:
             return [root], self.children[root]
-        members, rest = [root], []
+        members = [root]
+        rest: list[Object] = []
         surface = "surface" in CATEGORIES.get(stated_category(root) or named_category(root) or "", Category()).tags
         for parent in members:
             for obj in self.children[parent]:

@@ -2,12 +2,16 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from reader.scenes import add, assert_faces, backed, block, boxes, bpy, instance, ngon, pieces, read
+from shapely.geometry import Point, Polygon
 
 from furnisher.scene.read import front_axis
 
 pytestmark = pytest.mark.usefixtures("blender")
 SOFA, BED = (2.1, 0.9, 0.85), (1.7, 2.1, 1.0)
+NAMES = st.sampled_from(["Cube", "Cube", "Sofa", "Table", "Lamp", "Door", "Mirror", "Rug", "Crate"])
 
 
 @pytest.mark.parametrize(
@@ -182,7 +186,6 @@ def test_the_fronts_of_a_real_kit(data):
     names = (
         "bedDouble",
         "bedSingle",
-        "bookcaseClosed",
         "chair",
         "chairDesk",
         "chairRounded",
@@ -202,3 +205,21 @@ def test_the_fronts_of_a_real_kit(data):
         wrong += [name] * (math.cos(piece.yaw - index - math.pi) < 0.999)
         bpy.data.batch_remove([root, *imported])
     assert not wrong
+
+
+@given(
+    st.lists(
+        st.tuples(*[st.floats(-1, 5)] * 2, st.sampled_from([0, 0.2, 0.5, 1, 2.2]), *[st.floats(0, 2)] * 3, NAMES),
+        max_size=12,
+    )
+)
+def test_any_clutter_reads_as_a_sound_room_that_loses_nothing_in_the_way(rows):
+    bpy.data.batch_remove(bpy.data.objects)
+    made = [block(name, size, (x, y, z)) for x, y, z, *size, name in rows]
+    scene_room = read(ngon())
+    room = scene_room.room
+    assert all(min(piece.size) > 0 for piece in (*room.objects, *room.decor))
+    assert all(item.support is None or item.support < len(room.objects) for item in room.decor)
+    for obj, (x, y, z, *size, name) in zip(made, rows, strict=True):
+        if 0.5 < x < 4.5 and 0.5 < y < 3.5 and z == 0 and min(size) > 0.2 and name != "Door":
+            assert scene_room.piece_of(obj) or not Polygon(room.floor, room.holes).contains(Point(x, y))

@@ -70,6 +70,14 @@ def test_a_moved_or_edited_piece_is_the_users():
     assert not scene_room.for_mode("rearrange").objects[3].pinned
 
 
+def test_new_pieces_get_the_style_of_those_that_stay():
+    floor = furnished()
+    style = bpy.data.objects["Nightstand"]["furnisher_style"]
+    assert read(floor).for_mode("generate").style == style
+    bpy.data.objects["Nightstand"]["furnisher_pinned"] = False
+    assert [read(floor).for_mode(mode).style for mode in ("generate", "complete")] == [None, style]
+
+
 def test_generate_keeps_what_the_users_things_stand_on():
     floor = furnished()
     block("Tray", (0.3, 0.2, 0.05), (4, 1, 0.45))
