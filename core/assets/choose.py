@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..categories import HANGING, tagged
-from ..errors import LibraryError
 from ..geometry import floor_polygon
 from ..names import name_words
 from ..options import Options
@@ -69,8 +67,8 @@ def choose_assets(
 def next_best(piece: Piece, options: Options) -> list[Piece]:
     """The piece with each model that can fill its box, the best first. The order is the same whichever it has now."""
     stock, side = stock_of(finished(open_libraries(options))), 0
-    if is_library_asset(piece.asset) and (found := stock.find(piece)):
-        side = -found[0].bend if Source.parse(piece.asset or "").mirror else found[0].bend
+    if found := stock.find(piece):
+        side = -found.bend if Source.parse(piece.asset or "").mirror else found.bend
     ranking = rank(stock, Box(piece, piece.size[2], True, True, side, SWAP_STRETCH))
     return [replace(piece, asset=ranking.asset(place)) for place in range(len(ranking.rows))]
 
@@ -117,10 +115,8 @@ def _in_one_style(rankings: list[Ranking], room: Room, kept: list[Piece], stock:
     asked = {other for word in name_words(room.style or "") for other in spellings(word)}
     for style in totals:
         totals[style] -= ASKED_STYLE * len(rankings) * (not asked.isdisjoint(name_words(style)))
-    for piece in kept:
-        with suppress(LibraryError):
-            if found := stock.find(piece):
-                totals[found[1]] -= OFF_STYLE * len(rankings)
+    for model in filter(None, map(stock.find, kept)):
+        totals[model.style] -= OFF_STYLE * len(rankings)
     style = min(totals, key=lambda style: (totals[style], style))
     return [
         r if r.box.piece.look else replace(r, costs=r.costs + OFF_STYLE * (r.shelf.styles[r.rows] != style)).sort()

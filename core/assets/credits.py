@@ -18,7 +18,7 @@ def credits_of(source: Source) -> dict[str, str]:
         files = [f for f in sorted(source.path.parents[source.terms - 1].iterdir()) if LICENCE.fullmatch(f.name)]
         texts = (file.read_text(encoding="utf-8-sig", errors="replace") for file in files if file.is_file())
         facts["licence"] = " ".join(" ".join(texts).split())[:MAX_TEXT]
-    own = {"author": source.author, "licence": source.licence}
+    own: dict[str, object] = {"author": source.author, "licence": source.licence}
     if source.path.suffix.lower() in (".glb", ".gltf"):
         asset = Gltf(source.path).tree["asset"]
         extras = asset["extras"] if isinstance(asset.get("extras"), dict) else {}

@@ -69,12 +69,17 @@ def _follows(piece: Piece, host: Piece) -> bool:
     return footprint(piece).distance(footprint(host)) < ATTACHED
 
 
+def _spreads(new: Piece, old: Piece) -> bool:
+    """A corner sofa may do so inside its own box, where a table stands."""
+    return new is not old and (new.category == "corner_sofa" or not footprint(old, 0.001).covers(footprint(new)))
+
+
 class Fitting:
     """A room's pieces while they are resized. Only the `movable` ones change."""
 
     def __init__(self, room: Room, movable: Collection[int]) -> None:
         self.pieces, self._room, self._movable = list(room.objects), room, movable
-        self.disturbed = False  # whether a footprint has changed
+        self.disturbed = False  # whether a piece has taken floor that it did not have
 
     def resize(self, indices: Sequence[int], asset: str, size: Vector) -> bool:
         """Gives these pieces a model, or none of them where there is no room for it."""
@@ -87,9 +92,10 @@ class Fitting:
                 reshaped = True
                 if not self._settle(pieces, index, old):
                     return False
-        if reshaped and not self._has_room(pieces):
+        spread = [i for i, new in enumerate(pieces) if reshaped and _spreads(new, self.pieces[i])]
+        if spread and not self._has_room(pieces, spread):
             return False
-        self.pieces, self.disturbed = pieces, self.disturbed or reshaped
+        self.pieces, self.disturbed = pieces, self.disturbed or bool(spread)
         return True
 
     def _settle(self, pieces: list[Piece], index: int, old: Piece) -> bool:
@@ -107,8 +113,8 @@ class Fitting:
             if pieces[i].category in SEATS:  # it backs away as the edge before it comes nearer
                 fx, fy = local(replace(old, location=(0, 0, 0)), pieces[i].front)
                 way = abs(fx) * more_x + abs(fy) * more_y
-                slide = x * more_x / (old.size[0] / 2) * fy * fy
-                moves[i] = shift[0] - fx * way + max(slide, 0, key=lambda s: s * x), shift[1] - fy * way
+                spacing = x * max(more_x, 0) / (old.size[0] / 2) * fy * fy  # a row spreads along a longer table
+                moves[i] = shift[0] - fx * way + spacing, shift[1] - fy * way
             elif abs(x) > old.size[0] / 2 - 0.1:
                 moves[i] = shift[0] + math.copysign(1, x) * more_x, 0
         for i, piece in enumerate(pieces):
@@ -134,14 +140,13 @@ class Fitting:
         across = right - left if not hosts else 1 if local(piece, hosts[0].location)[0] > 0 else -1
         return across, back or -front
 
-    def _has_room(self, pieces: list[Piece]) -> bool:
+    def _has_room(self, pieces: list[Piece], spread: list[int]) -> bool:
         """Whether the floor that the pieces newly take was free."""
         floor = floor_polygon(self._room)
         doors = [door_zone(door, floor) for door in self._room.openings or () if door.kind == "door"]
         was, now = (shapely.polygons([p.corners(-0.005) for p in state]) for state in (self.pieces, pieces))
-        for i, piece in enumerate(pieces):
-            if piece is self.pieces[i] or footprint(self.pieces[i], 0.001).covers(now[i]):
-                continue
+        for i in spread:
+            piece = pieces[i]
             level = [
                 (j != i and min(piece.top, other.top) > max(piece.location[2], other.location[2]))
                 or (other.category == KEEP_CLEAR and piece.category not in HANGING)

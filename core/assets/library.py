@@ -1,5 +1,6 @@
 """A library's index: made once, kept in the cache, and made again where the files have changed."""
 
+import gc
 import hashlib
 import json
 import os
@@ -110,13 +111,19 @@ def _stamp(path: str) -> int:
 
 
 def _load(root: Path, file: Path) -> Library | None:
-    with suppress(OSError, ValueError, LookupError, TypeError):
+    collecting = gc.isenabled()
+    gc.disable()  # so many new tuples would set off a full collection, which takes longer than all the rest
+    try:
         saved = json.loads(file.read_bytes())
         columns = saved["models"]
         columns[3] = map(tuple, columns[3])
         models = list(map(Model._make, zip(*columns, strict=True)))
         return Library(root, models, tuple(saved["problems"]), saved["watched"], saved["stamps"])
-    return None
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _save(file: Path, data: object) -> None:
@@ -140,7 +147,8 @@ def _index(root: Path, file: Path) -> Generator[float, None, Library]:
     if not models:
         hint = "it reads 3D-FUTURE, ShapeNetCore, .sh3f, .blend, glTF, OBJ and FBX"
         raise LibraryError(f"Furnisher found no model in {root}: {problems[0] if problems else hint}")
-    models = without_false_sizes(models)
+    # Where a library knows no styles it is one itself, so that a game kit is not mixed with scans.
+    models = [model._replace(style=model.style or root.name) for model in without_false_sizes(models)]
     library = Library(root, models, tuple(problems), list(stamps), list(stamps.values()))
     columns = list(zip(*models, strict=True))
     _save(file, {"models": columns, "problems": problems, "watched": library.watched, "stamps": library.stamps})

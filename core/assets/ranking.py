@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..categories import CATEGORIES, HANGING, SEATS, TABLES, Category
+from ..errors import LibraryError
 from ..names import name_words
 from ..room import Piece
 from .library import Library
@@ -27,7 +28,7 @@ STRETCH = Stretch(1.08, 1.11)
 SLACK = 1.25  # the most that the footprint placed differs from the box
 LOOSE_SLACK = 1.7  # the same for height, and for the footprints of lamps and plants
 # Costs, in units of the logarithm of a size's error.
-STAND_IN, UNREAL, WORD = 0.25, 0.05, 0.4
+STAND_IN, UNREAL, WORD, RESHAPED = 0.25, 0.05, 0.4, 0.1
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,9 @@ class Box:
 class Shelf:
     """The models that may stand for one category or name, as columns."""
 
-    def __init__(self, stock: list[tuple[Model, str]], category: str | None) -> None:
-        self.models = [model for model, _ in stock]
-        self.styles = np.array([style for _, style in stock], object)
+    def __init__(self, models: list[Model], category: str | None) -> None:
+        self.models = models
+        self.styles = np.array([model.style for model in models], object)
         self.size = np.array([model.size for model in self.models]).reshape(-1, 3)
         self.real = np.array([model.real for model in self.models], bool)
         self.cost = UNREAL * ~self.real + STAND_IN * np.array([m.category != category for m in self.models], bool)
@@ -64,15 +65,14 @@ class Shelf:
 
 
 class Stock:
-    """The models of some libraries, each with its style. Where a library knows none, it is a style of its own."""
+    """The models of some libraries."""
 
     def __init__(self, libraries: tuple[Library, ...]) -> None:
-        self._models: dict[str | None, list[tuple[Model, str]]] = defaultdict(list)
+        self._models: dict[str | None, list[Model]] = defaultdict(list)
         self._shelves: dict[tuple[str, tuple[str, ...]], Shelf] = {}
         for library in libraries:
-            name = library.name
             for model in library.models:
-                self._models[model.category].append((model, model.style or name))
+                self._models[model.category].append(model)
 
     def shelf(self, piece: Piece) -> Shelf:
         """A fridge that was laid out as a cabinet takes only a model that is called a fridge."""
@@ -82,16 +82,19 @@ class Stock:
         nouns = (*sorted(SPECIAL_WORDS.intersection(words)), *words[-1:])
         if (category, nouns) not in self._shelves:
             if nouns:
-                rows = [row for kind in (None, *kinds) for row in self._models[kind] if _is_called(row[0], nouns)]
+                rows = [row for kind in (None, *kinds) for row in self._models[kind] if _is_called(row, nouns)]
             else:
-                rows = [row for kind in kinds for row in self._models[kind] if _serves(row[0], category)]
+                rows = [row for kind in kinds for row in self._models[kind] if _serves(row, category)]
             self._shelves[category, nouns] = Shelf(rows, None if nouns else category)
         return self._shelves[category, nouns]
 
-    def find(self, piece: Piece) -> tuple[Model, str] | None:
-        """The model that a piece has, with its style."""
-        asset, shelf = str(replace(Source.parse(piece.asset or ""), mirror=0)), self.shelf(piece)
-        return next(((m, style) for m, style in zip(shelf.models, shelf.styles, strict=True) if m.asset == asset), None)
+    def find(self, piece: Piece) -> Model | None:
+        """The model that a piece has."""
+        try:
+            asset = str(replace(Source.parse(piece.asset or ""), mirror=0))
+        except LibraryError:
+            return None
+        return next((model for model in self.shelf(piece).models if model.asset == asset), None)
 
 
 stock_of = lru_cache(maxsize=2)(Stock)
@@ -148,7 +151,8 @@ def rank(stock: Stock, box: Box) -> Ranking:
     if colour := asked_colour(piece.look):  # a built-in piece can be made in it, so no other will do
         fits &= shelf.saying(colour)
 
-    costs = shelf.cost + np.linalg.norm(np.log(natural / wanted) * (1, 1, 0.5), axis=1) + 3 * misfit[:, :2].sum(1)
+    costs = shelf.cost + np.linalg.norm(np.log(natural / wanted) * (1, 1, 0.5), axis=1)
+    costs += 3 * misfit[:, :2].sum(1) + RESHAPED * (misfit[:, :2].max(1) > 1e-6)
     plain = {*piece.category.split("_"), *PLAIN_COLOUR}
     for word in set(name_words(f"{piece.look or ''} {piece.name or ''}")) - plain:
         costs = costs - WORD * shelf.saying(word)
@@ -162,7 +166,8 @@ def _sizes(shelf: Shelf, box: Box, wanted: np.ndarray) -> tuple[np.ndarray, np.n
     """
     category, size, real = box.piece.category, shelf.size, shelf.real[:, None]
     row, target = CATEGORIES.get(category, Category()), np.tile(wanted, (len(size), 1))
-    if row.wall == "free" and category not in SEATS and not box.exact:  # what is round stays round
+    oblong = abs(wanted[0] / wanted[1] - 1) > 0.04
+    if oblong and row.wall == "free" and category not in SEATS and not box.exact:  # what is round stays round
         target[np.abs(size[:, 0] / size[:, 1] - 1) < 0.03, :2] = wanted[:2].min()
     if not box.exact_height:
         own = size[:, 2] * np.where(shelf.real, 1, np.sqrt((target / size)[:, :2].prod(1)))

@@ -39,7 +39,9 @@ class Source:
         path, _, query = rest.rpartition("#")
         options: dict[str, Any] = parse_qs(query)
         try:
-            whole = {key: int(options[key][0]) for key in ("z_up", "turn", "mirror", "terms") if key in options}
+            whole: dict[str, Any] = {
+                key: int(options[key][0]) for key in ("z_up", "turn", "mirror", "terms") if key in options
+            }
             scale = float(options.get("scale", ["1"])[0])
             if kind not in KINDS or not path or not 0 < scale < math.inf:
                 raise ValueError(asset)

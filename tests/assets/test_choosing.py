@@ -159,6 +159,7 @@ def test_a_look_steers_by_colour_and_material(tmp_path, look, wanted):
 def test_clip_tells_models_apart_by_their_pictures(tmp_path):
     from PIL import Image
 
+    pytest.importorskip("open_clip")
     if (clip := load_clip(Options())) is None:
         pytest.skip("CLIP has not been fetched")
     root = future(tmp_path / "future", sofas(plain=(SOFA.size, {"colour": "grey"}), striped=((2.1, 0.9, 0.8), {})))

@@ -34,7 +34,7 @@ def test_a_partial_download_gives_the_models_that_are_there(tmp_path):
     found = index(tmp_path / "3D-FUTURE-model", tmp_path)
     assert [(m.category, m.size, m.style) for m in found.models] == [
         ("sofa", SOFA, "Nordic"),
-        ("armchair", (0.8, 0.8, 0.9), ""),
+        ("armchair", (0.8, 0.8, 0.9), "3D-FUTURE-model"),
     ]
     assert not found.problems
 

@@ -63,7 +63,7 @@ class Catalogue:
             return np.array(self._sizes[model], float) / 100
         box = np.ravel(item.get("bbox") or item.get("size") or ()).astype(float)
         # Files that also give `size` have the box with Z up, unless it is nested in a second list.
-        upright = "size" in item and np.ndim(item.get("bbox")) < 2
+        upright = "size" in item and np.ndim(item.get("bbox") or ()) < 2
         return None if len(box) != 3 else box if upright else box[[0, 2, 1]]
 
 
@@ -161,10 +161,10 @@ def _openings(floor: shapely.Polygon, frames: list[tuple[str, np.ndarray]]) -> t
     found = []
     for kind, points in frames:
         sill, top = max(0.0, round(float(points[:, 2].min()), 2)), round(float(points[:, 2].max()), 2)
-        spans = [_span(*np.array(edge), points[:, :2]) for edge in pairwise(floor.exterior.coords)]
+        spans = [_span(a, b, points[:, :2]) for a, b in pairwise(np.array(floor.exterior.coords))]
         if line := max(filter(None, spans), key=lambda line: line.length, default=None):
             door = kind == "door" and sill < 0.3  # a hole higher up is a hatch
-            found.append((line, Opening("door" if door else "window", *line.coords, sill, top)))
+            found.append((line, Opening("door" if door else "window", line.coords[0], line.coords[1], sill, top)))
     kept: list[tuple[shapely.LineString, Opening]] = []
     for line, opening in sorted(found, key=lambda pair: -pair[0].length * (pair[1].top - pair[1].sill)):
         if all(other.distance(line.centroid) > 0.01 for other, _ in kept):
