@@ -43,7 +43,7 @@ def design_of(piece: Piece, room: Room, decor: bool = False) -> Design:
 
 
 def variants(piece: Piece, style: str, seed: int = 0, decor: bool = False) -> list[str]:
-    """Values for `piece.asset` that each build it differently. The first is how a room of this style and seed has it."""
+    """Values for `piece.asset` that each build it differently. The first is what this style and seed give."""
     design = design_of(piece, Room(style=style, seed=seed), decor)
     shapes: dict[bytes, str] = {}
     for asset in sorted(_SHAPES, key=lambda asset: _SHAPES[asset][0] != design.style):

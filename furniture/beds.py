@@ -27,11 +27,11 @@ def _drape(
     All layers share one field of creases, so one lies on another `layer` metres lower.
     """
     over = _over_edge(hang)
-    u = np.r_[-half - over[::-1], half * (2 * ramp(21) - 1), half + over]
-    rows = y[0] + (y[1] - y[0]) * ramp(max(4, round((y[1] - y[0]) / 0.07)))
+    u = np.r_[-half - over[::-1], half * (2 * ramp(29) - 1), half + over]
+    rows = y[0] + (y[1] - y[0]) * ramp(max(4, round((y[1] - y[0]) / 0.05)))
     first = foot - over[::-1] if y[0] <= foot else y[0] - np.array([0.012, 0.018, 0.012])
     v = np.r_[first, rows, y[1] + np.array([0.012, 0.018, 0.012])][:, None]
-    lift = np.full(v.shape, layer)
+    lift = np.full(v.shape, layer, float)
     lift[-3:, 0] -= (0.004, 0.014, 0.04)  # a rolled hem
     if y[0] > foot:
         lift[:3, 0] -= (0.04, 0.014, 0.004)
@@ -43,22 +43,23 @@ def _drape(
     drop = np.minimum(beyond - angle * _ROLL, hang - _ROLL + 0.05)
     phase = m.design.seed % 17
     folds = np.sin(13 * (along + x) + 5 * np.arctan2(-dy, np.abs(dx) + 1e-9) + 2 * np.sin(5 * (along - x) + phase))
-    creases = 0.005 * np.sin(7 * u + 4 * v + 2.2 * np.sin(5 * v + phase)) + 0.004 * np.sin(
-        15 * v - 8 * u + 2.5 * np.sin(4 * u)
+    ridges = (1 - np.abs(np.sin(5.5 * v + 2.5 * u + 1.3 * np.sin(3.1 * u + phase)))) ** 2 * np.sin(
+        2.3 * u - 3 * v + phase
     )
-    radius = _ROLL + lift + creases + 0.075 * drop * folds
+    creases = 0.006 * np.sin(7 * u + 4 * v + 2.2 * np.sin(5 * v + phase)) + 0.016 * ridges
+    radius = _ROLL + lift + creases + drop * (0.04 + 0.09 * folds)
     out = radius * np.sin(angle) / beyond
     m.sheet(role, xyz(x + dx * out, along + dy * out, top - _ROLL + radius * np.cos(angle) - drop))
 
 
 def _bedding(m: Draft, width: float, y: tuple[float, float], top: float, ceiling: float, hang: float) -> None:
     """`top` is the duvet's, and no pillow rises above `ceiling`."""
-    sheet = top - 0.035
-    m.cushion("linen", width - 0.02, (y[0] + 0.02, y[1]), (sheet - 0.22, sheet), 0.055)
+    sheet = top - 0.04
+    m.cushion("linen", width - 0.03, (y[0] + 0.035, y[1]), (sheet - 0.22, sheet), 0.085)
     half, foot, fold = width / 2 + 0.015 - _ROLL, y[0] + _ROLL, y[1] - 0.62
-    _drape(m, "duvet", half, foot, top, (foot, fold - 0.03), hang, -0.006)
-    _drape(m, "linen", half, foot, top, (fold - 0.26, fold), hang - 0.02, 0.014)
-    _drape(m, m.variant("second accent"), half, foot, top, (foot + 0.1, foot + 0.58), hang + 0.03, 0.006)
+    _drape(m, "duvet", half, foot, top, (foot, fold - 0.03), hang, 0)
+    _drape(m, "linen", half, foot, top, (fold - 0.26, fold), hang - 0.02, 0.024)
+    _drape(m, m.variant("second accent"), half, foot, top, (foot + 0.08, foot + 0.62), hang + 0.03, 0.013)
 
     room = ceiling - sheet
     places = split(width - 0.08, 2 if width > 1.25 else 1, 0.03)
@@ -94,7 +95,7 @@ def _headboard(m: Draft, kind: str, w: float, back: float, h: float) -> float:
         for span in split(w, 2 if w > 1.5 else 1, 0.002):
             m.cushion("bed", span, (back - 0.11, back), (0.03, h), 0.04, (0, 0.012, 0))
     elif kind == "arched":
-        outline = np.vstack(([(w / 2, 0.03)], arc(w / 2, 0.22, 0, 180, 21, 0.8) + (0, h - 0.22), [(-w / 2, 0.03)]))
+        outline = np.vstack(([(w / 2, 0.03)], arc(w / 2, 0.22, 0, 180, 21, 0.8, (0, h - 0.22)), [(-w / 2, 0.03)]))
         for role, steps in (
             ("wood", ((0, 0), (0, 0.06), (0.008, 0.068))),
             ("bed", ((0.05, 0.06), (0.055, 0.085), (0.08, 0.1), (0.12, 0.103))),
@@ -134,21 +135,21 @@ def bed(m: Draft, w: float, d: float, h: float) -> None:
     )  # fmt: skip
     if m.says("wood", "wooden", "oak", "walnut", "pine") and kind in ("channel", "upholstered", "metal"):
         kind = "fluted"
-    head = _headboard(m, kind, w - 0.06 * canopy, d / 2, 1.2 if canopy else h)
-    outer, deck = min(w - 0.02, width + 0.3), top - 0.25
+    head = _headboard(m, kind, w - 0.08 * canopy, d / 2 - 0.004 * canopy, 1.2 if canopy else h)
+    outer, deck = min(w - 0.02, width + 0.3 + canopy), top - 0.25
     lift = 0.04 if m.style == "modern" else 0.5 * deck
-    y = (-d / 2, head + 0.02)
+    y = (0.008 - d / 2 if canopy else -d / 2, head + 0.02)
     if kind in ("channel", "upholstered", "arched"):
         m.cushion("bed", outer, y, (lift, deck + 0.02), 0.035)
     else:
         m.slab("metal" if kind == "metal" else "wood", outer, y, (lift, deck + 0.01), 0.025)
-    legs(m, outer, y, lift + 0.01, 0.032, 0.07)
-    _bedding(m, width, (0.05 - d / 2, head), top, h, 0.24)
+    legs(m, outer, y, lift + 0.01, 0.032, 0.14 if m.style == "modern" else 0.07)
+    _bedding(m, width, (0.06 - d / 2, head), top, h, 0.24)
     if canopy:
         role = "metal" if m.style in ("industrial", "modern") else "wood"
         for sx, sy in CORNERS:
-            m.box(role, (sx * (w / 2 - 0.04), sx * w / 2), (sy * (d / 2 - 0.04), sy * d / 2), (0, h - 0.04))
-        rails(m, role, w, d, (h - 0.04, h), 0.04)
+            m.box(role, (sx * (w / 2 - 0.05), sx * w / 2), (sy * (d / 2 - 0.05), sy * d / 2), (0, h - 0.05))
+        rails(m, role, w, d, (h - 0.05, h), 0.05)
 
 
 @builds("bunk_bed", "wood")

@@ -8,15 +8,16 @@ from ..core.decor.forms import is_round, seat_height
 from .draft import Draft, builds
 from .kit import arc, curve, split, xyz
 from .parts import CORNERS, leg, legs, rails
+from .sofas import barrel_chair
 
 
 def _splayed_legs(m: Draft, w: float, d: float, z: float, rung: float = 0.0) -> None:
     """Feet at the box's corners, with rungs between the legs at that share of their height."""
-    radius = 0.011 if m.style in ("modern", "industrial") else 0.017
+    radius = (0.011 if m.style in ("modern", "industrial") else 0.017) * max(1, w / 0.55)
     feet = [
         np.array((sx * (w / 2 - 0.012), sy * (d / 2 - 0.012), 0)) for sx, sy in ((-1, -1), (1, -1), (1, 1), (-1, 1))
     ]
-    heads = [foot * (0.72, 0.62, 0) + (0, -0.02, z) for foot in feet]
+    heads = [foot * (0.7, 0.58, 0) + (0, -0.03, z) for foot in feet]
     for foot, head in zip(feet, heads, strict=True):
         m.rod("leg", foot, head, 0.68 * radius, radius)
     if rung:
@@ -27,8 +28,12 @@ def _splayed_legs(m: Draft, w: float, d: float, z: float, rung: float = 0.0) -> 
 
 def _shell(m: Draft, w: float, d: float, seat: float, h: float) -> None:
     """A padded seat with a back that curves round it."""
-    m.cushion("seat", w - 0.05, (0.005 - d / 2, d / 2 - 0.07), (seat - 0.085, seat), 0.04, (0.012, 0.012, 0.012))
-    path = arc(w / 2 - 0.04, 0.42 * d - 0.06, -5, 185, 17, 0.72) + (0, 0.08 * d)
+    path = arc(w / 2 - 0.04, 0.42 * d - 0.06, -5, 185, 17, 0.72, (0, 0.08 * d))
+    outline = np.vstack((path[1:-1], arc(w / 2 - 0.03, 0.58 * d - 0.005, 180, 360, 21, 0.4, (0, 0.08 * d))))
+    shrink, drop = np.array(
+        [(0.8, 0.085), (0.96, 0.075), (1, 0.05), (0.99, 0.025), (0.93, 0.008), (0.75, 0.001), (0.3, 0)]
+    ).T[:, :, None]
+    m.loft("seat", xyz(outline[:, 0] * shrink, outline[:, 1] * shrink, seat - drop))
     rise = np.sin(np.linspace(0, math.pi, len(path))) ** 0.7
     m.band("seat", path, seat - 0.07, seat + (h - seat) * (0.3 + 0.7 * np.minimum(1, 1.08 * rise)), 0.04, 0.03)
 
@@ -36,7 +41,7 @@ def _shell(m: Draft, w: float, d: float, seat: float, h: float) -> None:
 def _spindle(m: Draft, w: float, d: float, seat: float, h: float) -> None:
     m.slab("wood", w - 0.03, (0.01 - d / 2, d / 2 - 0.06), (seat - 0.032, seat), 0.11, 0.016)
     _splayed_legs(m, w, d, seat - 0.02, 0.42)
-    rail = arc(w / 2 - 0.012, 0.13, 25, 155, 13) + (0, d / 2 - 0.142)
+    rail = arc(w / 2 - 0.012, 0.13, 25, 155, 13, at=(0, d / 2 - 0.142))
     m.band("wood", rail, h - 0.07, h, 0.02)
     for x, y in rail[1::2] if w < 0.46 else rail[::2]:
         m.rod("wood", (0.76 * x, y - 0.075, seat - 0.01), (0.97 * x, y, h - 0.05), 0.009, 0.006)
@@ -61,7 +66,7 @@ def _bow(m: Draft, w: float, d: float, seat: float, h: float) -> None:
         m.rod("leg", (side * x, 0.035 - d / 2, 0.5 * seat), (side * (x - 0.015), back + 0.012, 0.5 * seat), 0.008)
     rails(m, "leg", 2 * x - 0.03, (0.045 - d / 2, back - 0.015), (seat - 0.08, seat - 0.04))
     m.cushion("seat", 2 * x, (0.01 - d / 2, back - 0.03), (seat - 0.05, seat), 0.02, (0.004, 0.008, 0.01))
-    path = arc(w / 2 - 0.005, 0.13, 15, 165, 13, 0.85) + (0, back - 0.085)
+    path = arc(w / 2 - 0.018, 0.13, 15, 165, 13, 0.85, (0, back - 0.085))
     swell = np.sin(np.linspace(0.5, math.pi - 0.5, len(path)))
     m.band(
         "seat" if m.style == "modern" else "wood",
@@ -89,7 +94,9 @@ def _framed(m: Draft, w: float, d: float, seat: float, h: float, back: str) -> N
             m.cushion("seat", 2 * x - 0.02, 0.06, (0.12, tall), 0.02, (0, 0.012, 0))
             return
         for z in (
-            split((0.15, tall - 0.005), 3, 0.06) if back == "ladder" else ((0.12, 0.15), (tall - 0.075, tall - 0.005))
+            split((0.15, tall - 0.005), 3 if tall > 0.4 else 2, 0.06)
+            if back == "ladder"
+            else ((0.12, 0.15), (tall - 0.075, tall - 0.005))
         ):
             m.box("wood", 2 * x, 0.018, z)
         for side in (-1, 1) * (back == "cross"):
@@ -104,6 +111,9 @@ def _framed(m: Draft, w: float, d: float, seat: float, h: float, back: str) -> N
 
 @builds("dining_chair chair", "seat wood leg")
 def chair(m: Draft, w: float, d: float, h: float) -> None:
+    if m.design.category == "chair" and min(w, d) > 0.7:
+        barrel_chair(m, "seat", w, d, h)
+        return
     seat = seat_height(m.piece)
     kind = m.variant(
         scandinavian="spindle bow",
@@ -158,7 +168,7 @@ def bar_stool(m: Draft, w: float, d: float, h: float) -> None:
 
 def _pad(m: Draft, role: str, w: float, d: float, z: tuple[float, float]) -> None:
     """A round cushion."""
-    r, edge = w / 2, min(0.07, (z[1] - z[0]) / 2)
+    r, edge = w / 2, min(0.07, (z[1] - z[0]) / 2, w / 7)
     side = curve(
         (r - 1.4 * edge, z[0]),
         (r, z[0]),
@@ -200,7 +210,7 @@ def stool(m: Draft, w: float, d: float, h: float) -> None:
 def bench(m: Draft, w: float, d: float, h: float) -> None:
     seat = h if h < 0.7 else 0.45
     pad = 0.0 if m.says("wood", "wooden", "oak", "picnic") else 0.085
-    legs(m, w, d, seat - pad - 0.02, 0.024, 0.045)
+    legs(m, w, d, seat - pad - 0.02, 0.02 + 0.012 * d, 0.045)
     m.slab("wood", w, d, (seat - pad - 0.035, seat - pad), 0.03)
     for span in split(w - 0.01, max(1, round(w / 0.42)) if m.style in ("mid_century", "industrial") else 1) * bool(pad):
         m.cushion("chair", span, d - 0.01, (seat - pad - 0.008, seat), 0.03, (0.002, 0.002, 0.01))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -67,7 +67,9 @@ class Kit:
             for thing in made:
                 thing.points = change(thing.points)
 
-    def at(self, x: float = 0, y: float = 0, z: float = 0, turn: float = 0, lean: float = 0, roll: float = 0):  # noqa: ANN201
+    def at(
+        self, x: float = 0, y: float = 0, z: float = 0, turn: float = 0, lean: float = 0, roll: float = 0
+    ) -> AbstractContextManager[None]:
         """A block whose parts are rolled about Y, leaned backward, turned about Z and moved, in that order."""
         ct, st, cl, sl, cr, sr = (f(angle) for angle in (turn, lean, roll) for f in (math.cos, math.sin))
         rows = ((cr, -sr * sl, -sr * cl), (0, cl, -sl), (sr, cr * sl, cr * cl))
@@ -97,14 +99,25 @@ class Kit:
         else:
             self.parts.append(Part(role, topology.CUBE_CORNERS * half + centre, topology.CUBE))
 
-    def cushion(self, role: str, x: Span, y: Span, z: Span, radius: float = 0.04, puff: ArrayLike = 0.0) -> None:
-        """An upholstered block. `puff` is how far its faces bulge along each axis, within the spans."""
+    def cushion(
+        self, role: str, x: Span, y: Span, z: Span, radius: float = 0.04, puff: ArrayLike = 0.0, piped: str = ""
+    ) -> None:
+        """An upholstered block. `puff` is how far its faces bulge along each axis, within the spans.
+
+        `piped` names a face that is edged with a cord: "top" or "front".
+        """
         centre, half = _centre_and_half(x, y, z)
         bulge = np.minimum(puff, np.multiply(half, 0.6))
         core = half - bulge
         radius = min(radius, 0.95 * core.min())
         inner, normals, dome, faces = topology.rounded_cube(4 if bulge.any() else 1)
         self.parts.append(Part(role, inner * (core - radius) + normals * radius + dome * bulge + centre, faces))
+
+        if piped:
+            corners, directions, faces = topology.piping(piped == "front")
+            self.parts.append(
+                Part(role, corners * (core - radius) + directions[0] * radius + directions[1] * 0.0045 + centre, faces)
+            )
 
     def pillow(self, role: str, width: float, height: float, thickness: float) -> None:
         """A stuffed pillow with pinched corners, standing on its edge at the origin."""
@@ -202,11 +215,13 @@ class Kit:
         self.loft(role, xyz(centre[:, :1] + out * ahead[:, 1:], centre[:, 1:] - out * ahead[:, :1], z))
 
 
-def arc(x: float, y: float, start: float, stop: float, points: int = 15, square: float = 1.0) -> np.ndarray:
+def arc(
+    x: float, y: float, start: float, stop: float, points: int = 15, square: float = 1.0, at: ArrayLike = (0, 0)
+) -> np.ndarray:
     """[points, 2] on an ellipse with these half axes, in degrees. A `square` under 1 fills out its corners."""
     angles = np.radians(start + (stop - start) * topology.ramp(points))
     unit = np.stack((np.cos(angles), np.sin(angles)), 1)
-    return unit / ((np.abs(unit) ** (2 / square)).sum(1, keepdims=True) ** (square / 2)) * (x, y)
+    return unit / ((np.abs(unit) ** (2 / square)).sum(1, keepdims=True) ** (square / 2)) * (x, y) + at
 
 
 def curve(*controls: Sequence[float], rounds: int = 2) -> np.ndarray:

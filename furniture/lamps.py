@@ -22,7 +22,7 @@ def _shade(m: Draft, radius: float, z: tuple[float, float], watts: float, taper:
 
 def _dome(m: Draft, radius: float, z: tuple[float, float], watts: float, role: str = "metal") -> None:
     """An opaque shade that shines downward, white within."""
-    outside = arc(radius, z[1] - z[0], 0, 84, 8) + (0, z[0])
+    outside = arc(radius, z[1] - z[0], 0, 84, 8, at=(0, z[0]))
     m.lathe(role, [*outside, (0.001, z[1])], sides=28, caps=False)
     m.lathe(
         "shade",
@@ -68,14 +68,13 @@ def floor_lamp(m: Draft, w: float, d: float, h: float) -> None:
         with m.at(turn=-math.pi / 2):
             floor_lamp(m, d, w, h)
     elif w > 1.35 * d:
-        radius = min(d / 2, 0.22)
-        base, head = d / 2 - w / 2, w / 2 - radius
-        with m.at(base):
-            _foot(m, d / 2, "stone" if d < 0.5 else "metal")
-        drop = h - 0.2 * (head - base) - 0.03
-        path = curve((base, 0, 0.02), (base, 0, 0.6 * h), (base, 0, h), (head, 0, h), (head, 0, drop), rounds=3)
-        m.tube("metal", path, 0.01)
-        with m.at(head):
+        radius = min(d / 2, 0.21)
+        base, head = (radius - w / 2, d / 2 - radius), (w / 2 - radius, radius - d / 2)
+        with m.at(*base):
+            _foot(m, radius, "stone")
+        drop = h - 0.2 * math.dist(base, head) - 0.03
+        m.tube("metal", curve((*base, 0.02), (*base, 0.6 * h), (*base, h), (*head, h), (*head, drop), rounds=3), 0.01)
+        with m.at(*head):
             _dome(m, radius, (drop - 0.85 * radius, drop + 0.005), 8)
     else:
         radius, low = min(w / 2, 0.27), h - min(0.32, 0.7 * w)
@@ -175,13 +174,16 @@ def pendant_lamp(m: Draft, w: float, d: float, h: float) -> None:
 
 @builds("ceiling_lamp", "metal")
 def ceiling_lamp(m: Draft, w: float, d: float, h: float) -> None:
+    if h > 0.24:
+        pendant_lamp(m, w, d, h)
+        return
     tall, corner = min(h, 0.14), None if min(w, d) > 0.8 * max(w, d) and not m.says("square") else 0.06
     rim = "wood" if m.style == "scandinavian" else "metal"
     m.slab(rim, w, d, (0.62 * tall, tall), corner)
     m.slab("glow", w - 0.03, d - 0.03, (0, 0.65 * tall), corner, 0.3 * tall)
     if tall < h:
         _hanger(m, tall, h, 0.012)
-    m.bulb(0, 0, -0.2, 20)
+    m.bulb(0, 0, -0.25, 16)
 
 
 @builds("sconce", "metal")

@@ -15,12 +15,35 @@ _COVERS = ("second_paint", "paper", "accent_paint", "muted_paint")
 _TURNED = {
     "plate": ("ceramic", [(0.55, 0), (0.7, 0.3), (1, 0.85), (1, 1), (0.7, 0.5), (0.6, 0.3)]),
     "coaster": ("clay", [(0.97, 0), (1, 0.3), (1, 0.8), (0.96, 1)]),
-    "glass": ("glass", [(0.85, 0), (0.1, 0.04), (0.08, 0.42), (0.7, 0.52), (1, 0.68), (0.95, 0.85), (0.78, 1), (0.74, 1), (0.9, 0.68), (0.1, 0.46)]),
-    "bottle": ("bottle", [(0.9, 0), (1, 0.02), (1, 0.56), (0.85, 0.64), (0.45, 0.72), (0.35, 0.78), (0.35, 0.96), (0.4, 0.96), (0.4, 1)]),
-    "jar": ("ceramic", [(0.8, 0), (1, 0.1), (1, 0.66), (0.8, 0.78), (0.86, 0.79), (0.86, 0.85), (0.15, 0.9), (0.22, 0.97), (0.1, 1)]),
+    "glass": (
+        "glass",
+        [
+            (0.85, 0),
+            (0.1, 0.04),
+            (0.08, 0.42),
+            (0.7, 0.52),
+            (1, 0.68),
+            (0.95, 0.85),
+            (0.78, 1),
+            (0.74, 1),
+            (0.9, 0.68),
+            (0.1, 0.46),
+        ],
+    ),
+    "bottle": (
+        "bottle",
+        [(0.9, 0), (1, 0.02), (1, 0.56), (0.85, 0.64), (0.45, 0.72), (0.35, 0.78), (0.35, 0.96), (0.4, 0.96), (0.4, 1)],
+    ),
+    "jar": (
+        "ceramic",
+        [(0.8, 0), (1, 0.1), (1, 0.66), (0.8, 0.78), (0.86, 0.79), (0.86, 0.85), (0.15, 0.9), (0.22, 0.97), (0.1, 1)],
+    ),
     "bin": ("metal", [(0.78, 0), (1, 0.98), (1, 1), (0.96, 1), (0.75, 0.04)]),
-    "basket": ("cane", [(0.72, 0), (0.92, 0.18), (1, 0.5), (0.95, 0.8), (0.88, 0.96), (0.9, 1), (0.84, 1), (0.9, 0.5), (0.7, 0.06)]),
-}  # fmt: skip
+    "basket": (
+        "cane",
+        [(0.72, 0), (0.92, 0.18), (1, 0.5), (0.95, 0.8), (0.88, 0.96), (0.9, 1), (0.84, 1), (0.9, 0.5), (0.7, 0.06)],
+    ),
+}
 
 
 def _turned(m: Draft, w: float, d: float, h: float) -> None:
@@ -41,12 +64,13 @@ def book(m: Draft, w: float, d: float, h: float) -> None:
             lying_book(m, _COVERS[(i + m.design.copy * 2) % 4], w * shrink, d * shrink, z)
 
 
-@builds("magazine record", "muted_paint")
+@builds("magazine record", "second_paint accent_paint")
 def magazine(m: Draft, w: float, d: float, h: float) -> None:
     m.box("paper", w, d, (0, 0.8 * h), 0)
-    m.box(_COVERS[(3 + m.design.copy) % 4], w, d, (0.8 * h, 0.9 * h), 0)
-    cos, sin = circle(20) * 0.28 * min(w, d)
-    m.flat("black", xyz(cos, sin, h)[None])
+    m.box(_COVERS[2 * m.design.copy % 4], w, d, (0.8 * h, 0.9 * h), 0)
+    cos, sin = circle(20) * 0.26 * min(w, d)
+    m.flat("muted_paint", xyz(cos, sin - 0.1 * d, h)[None])
+    m.box("paper", 0.8 * w, (0.3 * d, 0.42 * d), (0.9 * h, h), 0)
 
 
 @builds("bowl", "ceramic")
@@ -110,12 +134,27 @@ def sculpture(m: Draft, w: float, d: float, h: float) -> None:
     m.tube("metal", xyz(loop[:, 0], 0.15 * d * np.sin(np.linspace(0, 4 * math.pi, 25)), 0.58 * h + loop[:, 1]), swell)
 
 
-@builds("globe", "second_paint")
+@builds("globe", "sea")
 def globe(m: Draft, w: float, d: float, h: float) -> None:
     r = w / 2 - 0.004
     m.lathe("wood", [(0.6 * r, 0), (0.6 * r, 0.015), (0.1 * r, 0.03), (0.08 * r, h - 2 * r)])
     with m.at(z=h - r - 0.01, roll=0.4):
-        m.ball("second_paint", (0, 0, 0), r - 0.006, sides=24)
+        m.ball("sea", (0, 0, 0), r - 0.006, sides=24)
+        cos, sin = circle(16)
+        for turn, lean, size in (
+            (0.2, 0.9, 0.55),
+            (0.5, 1.8, 0.4),
+            (-1.5, 0.8, 0.45),
+            (-1.2, 2.0, 0.36),
+            (2.2, 1.0, 0.6),
+        ):
+            reach = size * np.linspace(1, 0.02, 5)[:, None] * (1 + 0.25 * np.sin(3 * np.arctan2(sin, cos) + 5 * turn))
+            with m.at(turn=turn, lean=-lean):
+                m.loft(
+                    "muted_paint",
+                    (r - 0.004) * xyz(np.sin(reach) * cos, np.sin(reach) * sin, np.cos(reach)),
+                    caps=False,
+                )
         ring = arc(r, r, -100, 100, 17)
         m.tube("brass", xyz(ring[:, 0], 0, ring[:, 1]), 0.004)
 

@@ -41,6 +41,7 @@ def _palette(style: str, scheme: int) -> Palette:
         return Finish(*rows[role].split()) if " " in rows[role] else finish(rows[role])
 
     palette = {role: finish(role) for role in rows}
+    palette["faded"] = palette["rug"].mixed(palette["pattern"].colour, 0.4)
     # Books, pictures and pots pick up the colours of the cushions.
     return palette | {f"{role}_paint": Finish("paint", palette[role].colour) for role in ("accent", "second", "muted")}
 

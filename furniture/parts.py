@@ -10,7 +10,7 @@ from .kit import Span, ends, split, xyz
 CORNERS = tuple(itertools.product((-1, 1), repeat=2))
 PULL = 0.024  # how far a handle stands out
 FRONT = 0.018  # the thickness of a door
-BOOKS = ("paper", "paper", "muted_paint", "muted_paint", "accent_paint", "second_paint", "second_paint", "black")
+BOOKS = ("paper", "paper", "muted_paint", "muted_paint", "accent_paint", "second_paint", "clay", "black")
 # A turned leg: radius and height as shares of its own.
 _TURNED = np.array(
     [(0.45, 0), (0.62, 0.04), (0.45, 0.08), (0.62, 0.3), (0.9, 0.6), (0.95, 0.68), (0.6, 0.74), (1, 0.78), (0.7, 0.82)]
@@ -25,7 +25,7 @@ def leg(
         m.lathe(role, _TURNED * (radius * 1.2, top), (x, y, 0), 10)
         m.box(role, (x - radius, x + radius), (y - radius, y + radius), (0.82 * top, top))
     elif m.style in ("industrial", "modern"):
-        half = radius * (0.75 if m.style == "industrial" else 0.55)
+        half = radius * (0.65 if m.style == "industrial" else 0.48)
         m.box(role, (x - half, x + half), (y - half, y + half), (0, top), 0.002)
     else:
         splay = min(0.07, top * 0.2) if m.style == "mid_century" else min(0.02, top * 0.06)
@@ -37,7 +37,7 @@ def legs(m: Draft, x: Span, y: Span, top: float, radius: float = 0.022, inset: f
     (left, right), (front, back) = ends(x), ends(y)
     for sx, sy in CORNERS:
         at = (right - inset if sx > 0 else left + inset, back - inset if sy > 0 else front + inset)
-        leg(m, *at, top, radius, (sx, 0.6 * sy), role)
+        leg(m, *at, top, radius, (sx * min(1, right - left), 0.6 * sy * min(1, 2 * (back - front))), role)
     if right - left > 2.1 and top < 0.3:
         for middle in (front + inset + 0.04, back - inset - 0.04):
             leg(m, (left + right) / 2, middle, top, radius, role=role)
@@ -104,11 +104,11 @@ def face(m: Draft, x: Span, y: float, z: Span, kind: str) -> None:
     border = min(0.06, 0.2 * (right - left), 0.2 * (high - low))
     if kind in ("panel", "cane", "glass"):
         frame(m, "front", x, (y, y + FRONT), z, border * (0.6 if kind == "glass" else 1))
-        infill = "front" if kind == "panel" else kind
-        m.box(infill, shrunk(x, border / 2), (y + 0.009, y + 0.013), shrunk(z, border / 2), 0)
+        pane = xyz(shrunk(x, border / 2), y + 0.009, np.array(shrunk(z, border / 2))[:, None])
+        m.sheet("front" if kind == "panel" else kind, pane)
     elif kind == "fluted":
         m.box("front", x, (y + 0.0075, y + FRONT), z, 0)
-        flutes(m, "front", x, y, z)
+        flutes(m, "front", x, y, z, 0.032 if high - low < 1 else 0.055)
     else:
         for board in split(x, max(1, round((right - left) / 0.13)) if kind == "planks" else 1):
             m.box("front", board, (y, y + FRONT), z, 0.0025)
@@ -186,7 +186,7 @@ def stock(m: Draft, x: Span, y: Span, z: float, headroom: float, books: float = 
     kinds = ["pile", "urn", "box", "dish"]
     m.random.shuffle(kinds)
     run = draw(0.35, 0.7) * (right - left) if draw(0, 1) < books else 0.0
-    from_left = draw(0, 1) < 0.5
+    from_left = (round(z / 0.37) + round(left / 0.8) + (draw(0, 1) < 0.15)) % 2  # they zigzag down a bookcase
     if run:
         _row_of_books(m, (left, left + run) if from_left else (right - run, right), front, depth, z, headroom)
         left, right = (left + run, right) if from_left else (left, right - run)
@@ -223,7 +223,7 @@ def _row_of_books(m: Draft, x: tuple[float, float], front: float, depth: float, 
             role, tall = m.random.choice(BOOKS), min(headroom - 0.02, draw(0.18, 0.26))
         end, spine = min(at + draw(0.018, 0.04), x[1]), front + draw(0, 0.014)
         m.box(role, (at, end - 0.0015), (spine, front + depth), (z, z + tall), 0)
-        if end - at > 0.026:
+        if end - at > 0.03:
             label = xyz((at + 0.005, end - 0.006), spine - 0.0005, np.array([[0.62], [0.82]]) * tall + z)
-            m.sheet("black" if role == "paper" else "paper", label)
+            m.sheet("clay" if role in ("paper", "muted_paint") else "muted_paint", label)
         at = end

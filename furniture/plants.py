@@ -59,7 +59,7 @@ def _stem(m: Draft, role: str, start: ArrayLike, turn: float, reach: float, top:
 
 
 def _fig(m: Draft, r: float, low: float, h: float) -> None:
-    size = min(0.3, 0.8 * r)
+    size = min(0.34, 0.8 * r)
     for k, top in enumerate((h - 0.6 * size, low + 0.68 * (h - low), low + 0.5 * (h - low))[: 2 + (r > 0.28)]):
         path = _stem(m, "bark", (0, 0, low), k * GOLDEN, max(r - 0.8 * size, 0.03) * (0.5 if k == 0 else 1), top, 0.012)
         t = ramp(max(6, round((top - low) / size * 5)))
@@ -104,12 +104,12 @@ def _palm(m: Draft, r: float, low: float, h: float) -> None:
         for side in (-1, 1):
             bases.append(_along(path, 0.38 + 0.62 * t))
             turns.append(i * GOLDEN + side * (1.3 - 1.1 * t**2))
-    length = np.tile(min(0.3, 0.75 * r) * (1 - 0.4 * t**2), 20)
-    _leaves(m, "leaf young_leaf", SMALL, np.concatenate(bases), np.concatenate(turns), 0.55, length, 0.11, 0.9)
+    length = np.tile(min(0.42, 0.85 * r) * (1 - 0.4 * t**2), 20)
+    _leaves(m, "leaf young_leaf", SMALL, np.concatenate(bases), np.concatenate(turns), 0.55, length, 0.13, 0.9)
 
 
-def _olive(m: Draft, r: float, low: float, h: float, branches: int = 16, size: float = 0.085) -> None:
-    tall = h - low
+def _olive(m: Draft, r: float, low: float, h: float, branches: int = 0, size: float = 0) -> None:
+    tall, branches, size = h - low, branches or round(10 + 30 * r), size or 0.06 + 0.12 * r
     trunk = curve(
         (0, 0, low),
         (0.06 * r, 0, low + 0.25 * tall),
@@ -213,9 +213,9 @@ def vase(m: Draft, w: float, d: float, h: float) -> None:
         min(w, d) / 2,
         m.says("flower", "flowers", "bouquet", "centerpiece") or m.variant("leaves flowers") == "flowers",
     )
-    urn(m, "ceramic", (0, 0, 0), min(0.52 * r, 0.2 * h), 0.46 * h, m.design.seed + m.design.copy)
+    urn(m, "ceramic", (0, 0, 0), min(0.6 * r, 0.19 * h), 0.44 * h, m.design.seed + m.design.copy)
     with m.spread(w, d, h):
-        count = 9 if flowers else 6
+        count = 11 if flowers else 8
         paths = [
             _stem(
                 m,
@@ -223,7 +223,7 @@ def vase(m: Draft, w: float, d: float, h: float) -> None:
                 (0, 0, 0.3 * h),
                 i * GOLDEN,
                 r * (0.85 - 0.6 * s),
-                h * (0.72 + 0.24 * s),
+                h * (0.62 + 0.34 * s),
                 0.002,
             )
             for i, s in enumerate(ramp(count))

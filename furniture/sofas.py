@@ -32,9 +32,9 @@ def _arm(
                 (1, length - 0.03),
                 (0.95, length - 0.008),
                 (0.8, length),
-                (0.72, length - 0.005),
+                (0.3, length),
             ]
-            m.lathe(role, np.multiply(roll, (radius, 1)), sides=16)
+            m.lathe(role, np.multiply(roll, (radius, 1)), sides=20)
     elif kind == "wood":
         middle = (x[0] + x[1]) / 2
         m.slab("wood", x, (y[0], y[1] - 0.02), (z[1] - 0.026, z[1]), 0.025, 0.008)
@@ -42,7 +42,7 @@ def _arm(
             m.rod("wood", (middle, foot, 0), (middle, head, z[1] - 0.02), 0.014, 0.022, 12)
         m.box("wood", (middle - 0.012, middle + 0.012), (y[0] + 0.05, y[1] - 0.06), (z[0], z[0] + 0.05))
     else:
-        m.cushion(role, x, y, z, 0.085 if kind == "plump" else 0.035, (0.008, 0, 0.006))
+        m.cushion(role, x, y, z, 0.085 if kind == "plump" else 0.028, (0.008, 0, 0.006), "front" * (kind != "plump"))
 
 
 def _back_cushions(
@@ -57,7 +57,9 @@ def _back_cushions(
             if channels:
                 m.cushion(role, span, thick, (0, tall), 0.06)
             else:
-                m.cushion(role, span, thick + 0.02, (0, tall), 0.05, (0.006, 0.04, 0.012))
+                m.cushion(
+                    role, span, thick + 0.02, (0, tall), 0.04, (0.006, 0.045, 0.012), "front" * (m.style != "modern")
+                )
 
 
 def _couch(m: Draft, role: str, kind: str, w: float, d: float, h: float, widest: float) -> None:
@@ -75,7 +77,7 @@ def _couch(m: Draft, role: str, kind: str, w: float, d: float, h: float, widest:
         inner = ends((-side * (w / 2 - arm), side * (w / 2 - 0.4 * behind)))
 
     run = ends((inner[side < 0], side * w / 2 - wing)) if wing else inner
-    blocks = [(run, front, max(1, round((run[1] - run[0]) / 0.8)))]
+    blocks = [(run, front, max(1 + (run[1] - run[0] > 1.0), round((run[1] - run[0]) / 0.8)))]
     if wing:
         blocks.append((ends((side * w / 2 - wing, inner[side > 0])), -d / 2, 1))
     for x, y, count in blocks:
@@ -90,8 +92,9 @@ def _couch(m: Draft, role: str, kind: str, w: float, d: float, h: float, widest:
                     span,
                     depth,
                     (deck - 0.012, seat + 0.004),
-                    0.055 if kind == "plump" else 0.036,
-                    (0.004, 0.008, 0.02),
+                    0.055 if kind == "plump" else 0.028,
+                    (0.004, 0.008, 0.024),
+                    "top" * (m.style != "modern"),
                 )
         _back_cushions(m, role, x, back, seat, h, count, 0.55 * behind)
 
@@ -145,7 +148,7 @@ def armchair(m: Draft, w: float, d: float, h: float) -> None:
         classic="rolled",
     )
     if kind == "barrel":
-        _barrel(m, w, d, h)
+        barrel_chair(m, "chair", w, d, h)
         return
     _couch(m, "chair", kind, w, d, h, 0.17 * w)
     if h > 0.95 and kind == "rolled":
@@ -156,7 +159,7 @@ def armchair(m: Draft, w: float, d: float, h: float) -> None:
             )
 
 
-def _barrel(m: Draft, w: float, d: float, h: float) -> None:
+def barrel_chair(m: Draft, role: str, w: float, d: float, h: float) -> None:
     """One curved wall is both back and arms."""
     seat, thick = seat_height(m.piece), 0.11
     lift = 0.03 if m.style == "modern" else 0.42 * seat
@@ -165,15 +168,15 @@ def _barrel(m: Draft, w: float, d: float, h: float) -> None:
     path = np.vstack(([(x, 0.08 - d / 2), (x, -0.22 * d)], bow, [(-x, -0.22 * d), (-x, 0.08 - d / 2)]))
     rise = ((path[:, 1] - path[0, 1]) / np.ptp(path[:, 1])) ** 1.5
     low = min(h, seat + 0.15)
-    m.band("chair", path, lift, low + (h - low) * rise * rise * (3 - 2 * rise), thick, 0.02)
-    m.slab("chair", w - 0.12, (0.025 - d / 2, 0.1 * d), (lift, 0.66 * seat), 0.05, 0.01)
-    m.slab("chair", w - 0.14, (-0.3 * d, d / 2 - 0.07), (lift + 0.001, seat - 0.04), 0.4 * min(w, d), 0.01)
+    m.band(role, path, lift, low + (h - low) * rise * rise * (3 - 2 * rise), thick, 0.02)
+    m.slab(role, w - 0.12, (0.025 - d / 2, 0.1 * d), (lift, 0.66 * seat), 0.05, 0.01)
+    m.slab(role, w - 0.14, (-0.3 * d, d / 2 - 0.07), (lift + 0.001, seat - 0.04), 0.4 * min(w, d), 0.01)
     m.cushion(
-        "chair", w - 2 * thick - 0.02, (-d / 2, d / 2 - 0.17), (0.62 * seat, seat + 0.004), 0.05, (0.004, 0.012, 0.02)
+        role, w - 2 * thick - 0.02, (-d / 2, d / 2 - 0.17), (0.62 * seat, seat + 0.004), 0.05, (0.004, 0.012, 0.02)
     )
     with m.at(0, d / 2 - back_depth(m.piece) + 0.05, seat - 0.03, lean=0.2):
-        m.cushion("chair", w - 2 * thick - 0.1, 0.15, (0, 0.88 * (h - seat)), 0.05, (0.01, 0.035, 0.015))
+        m.cushion(role, w - 2 * thick - 0.1, 0.15, (0, 0.88 * (h - seat)), 0.05, (0.01, 0.035, 0.015))
     if m.style == "modern":
         m.slab("black", 0.7 * w, 0.7 * d, (0, lift + 0.005), None)
     else:
-        legs(m, w - 0.14, (0.03 - d / 2, d / 2 - 0.14), lift + 0.01, 0.022)
+        legs(m, 0.8 * w, (0.03 - d / 2, 0.3 * d), lift + 0.01, 0.022)

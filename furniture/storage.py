@@ -5,7 +5,7 @@ import itertools
 from ..core.decor.forms import BOARD, shelf_bays, shelf_levels
 from .draft import Draft, builds
 from .kit import split
-from .parts import CORNERS, FRONT, PULL, doors, drawers, legs, rails, shrunk, stock
+from .parts import FRONT, PULL, doors, drawers, legs, rails, shrunk, stock
 
 Spans = tuple[tuple[float, float], float, tuple[float, float]]
 CASE = "body front top"
@@ -71,7 +71,11 @@ def nightstand(m: Draft, w: float, d: float, h: float) -> None:
 
 @builds("dresser", CASE)
 def dresser(m: Draft, w: float, d: float, h: float) -> None:
-    drawers(m, *carcass(m, w, d, h, 0.08 if m.style == "classic" else 0.15))
+    x, y, (low, high) = carcass(m, w, d, h, 0.08 if m.style == "classic" else 0.15)
+    if h > 1.4:  # no one can see into a drawer up there
+        doors(m, x, y, (1.0, high))
+        high = 0.995
+    drawers(m, x, y, (low, high))
 
 
 @builds("wardrobe", CASE)
@@ -171,7 +175,7 @@ def bookcase(m: Draft, w: float, d: float, h: float) -> None:
     if m.style == "classic":
         for z in ((0, levels[0] - 0.004), (h - 0.06, h - BOARD)):
             m.box("body", w, (-d / 2, 0.003 - d / 2), z, 0.001)
-    _stock_shelves(m, (0.015 - d / 2, d / 2 - 0.012), 0.92)
+    _stock_shelves(m, (0.015 - d / 2, d / 2 - 0.012), 0.85)
 
 
 @builds("shelf", "wood leg")
@@ -187,7 +191,7 @@ def _rack(m: Draft, w: float, d: float, h: float, books: float) -> None:
     for left, side in itertools.product((-w / 2, *(bay[1] for bay in shelf_bays(m.piece))), (-1, 1)):
         m.box("leg", (left, left + BOARD), (side * (d / 2 - 0.026), side * d / 2), (0, h - 0.002))
     if m.style == "industrial":
-        for sx, _ in CORNERS[::2]:
+        for sx in (-1, 1):
             m.rod(
                 "leg",
                 (sx * (w / 2 - 0.02), d / 2 - 0.006, levels[0]),

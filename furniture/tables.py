@@ -28,9 +28,11 @@ def _top(m: Draft, x: Span, y: Span, h: float, oval: bool = False, corner: float
 
 
 def _underframe(m: Draft, x: Span, y: Span, z: float, radius: float, apron: float = 0.06) -> None:
+    span = ends(x)[1] - ends(x)[0]
+    radius *= min(max(0.62 + 0.26 * span, 0.7), 1.35)
     inset = radius + (0.035 if m.style in ("scandinavian", "mid_century", "classic") else 0.002)
     legs(m, x, y, z, radius, inset)
-    splay = {"mid_century": min(0.07, 0.2 * z), "scandinavian": 0.02}.get(m.style, 0)
+    splay = {"mid_century": min(0.07, 0.2 * z), "scandinavian": 0.02}.get(m.style, 0) * min(1, span)
     height = apron * (0.5 if m.style in ("industrial", "modern") else 1)
     rails(m, "leg", shrunk(x, inset - 0.01 + splay), shrunk(y, inset - 0.01 + 0.6 * splay), (z - height, z))
 

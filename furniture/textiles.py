@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from .draft import Draft, builds
-from .kit import arc, split, xyz
+from .kit import curve, split, xyz
 from .topology import circle, ramp
 
 _DIAMOND = np.array([(1.0, 0), (0, 1), (-1, 0), (0, -1)])
@@ -76,19 +76,23 @@ def rug(m: Draft, w: float, d: float, h: float) -> None:
             _border(m, "pattern", square, half, inset * unit, width * unit, z)
         centres, cell = _lattice(half - 0.07 * unit, 0.17 * unit)
         edge = np.concatenate((centres[0], centres[-1], centres[1:-1, 0], centres[1:-1, -1]))
-        star = circle(16).T * np.tile((1, 0.55, 0.8, 0.55), 4)[:, None]
-        _weave(m, "rug", edge, star * cell * 0.72, z + 0.0004)
-        _weave(m, "second", edge, _DIAMOND * cell * 0.22, h)
-        field = _lattice(half - 0.31 * unit, 0.16 * unit)[0]
-        _weave(m, "pattern", field[np.abs(field / half).sum(-1) > 0.56], star * 0.032 * unit, z)
-        for i, (role, scale) in enumerate((("pattern", 0.45), ("rug", 0.34), ("pattern", 0.2))):
-            _weave(m, role, np.zeros(2), star * half * scale, z + 0.0004 * i)
+        rosette = circle(24).T * np.tile((1, 0.92, 0.7, 0.92), 6)[:, None]
+        _weave(m, "faded", edge, _DIAMOND * cell * 0.92, z + 0.0004)
+        _weave(m, "pattern", edge, rosette * cell * 0.4, h)
+        field, cell = _lattice(half - 0.3 * unit, 0.15 * unit)
+        _weave(m, "faded", field, _DIAMOND * cell * 0.6, z)
+        medallion = (
+            circle(48).T
+            * (0.86 + 0.1 * circle(48)[0] ** 8 + 0.1 * circle(48)[1] ** 8 + np.tile((0.04, 0, -0.04, 0), 12))[:, None]
+        )
+        _weave(m, "pattern", np.zeros(2), medallion * half * 0.42, z + 0.0004)
+        _weave(m, "faded", np.zeros(2), medallion * half * 0.3, h)
 
 
 @builds("pillow", "accent second muted")
 def pillow(m: Draft, w: float, d: float, h: float) -> None:
     with m.at(lean=0.36):
-        m.pillow(("accent", "muted", "second")[m.design.copy % 3], w, h / 0.94, 0.72 * d)
+        m.pillow(("accent", "accent", "muted", "second", "second")[m.design.copy % 5], w, h / 0.94, 0.8 * d)
 
 
 @builds("throw", "second")
@@ -121,9 +125,11 @@ def curtain(m: Draft, w: float, d: float, h: float) -> None:
 
 @builds("bean_bag", "chair")
 def bean_bag(m: Draft, w: float, d: float, h: float) -> None:
-    radius, z = (column[:, None] for column in np.vstack(([(0.7, -1)], arc(1, 1, -60, 88, 15, 0.85))).T)
+    radius, z = (
+        column[:, None] for column in curve((0.5, 0), (1.02, 0), (1.05, 0.4), (0.85, 0.9), (0.5, 1), (0.02, 1)).T
+    )
     cos, sin = circle(40)
     seams = 1 - 0.025 * (np.arange(40) % 5 == 0)
-    x, y, z = radius * cos * seams, radius * sin * seams, (z + 1) / 2
-    hollow = 0.62 * np.exp(-(x**2 / 0.4 + (y + 0.25) ** 2 / 0.5))
-    m.loft("chair", xyz(x * w / 2, y * d / 2, h * z * (0.8 + 0.3 * y - hollow * z * 0.55)))
+    x, y = radius * cos * seams, radius * sin * seams
+    hollow = 0.42 * np.exp(-(x**2 / 0.35 + (y + 0.05) ** 2 / 0.22))
+    m.loft("chair", xyz(x * w / 2, y * d / 2, h * z * (0.82 + 0.3 * y - hollow * z)))

@@ -9,7 +9,7 @@ from .palette import Finish
 
 _SIDE = 512
 # Metres of surface that one image covers.
-TILE = {"wood": 1.0, "stone": 1.2, "cane": 0.25, "wool": 0.8, "weave": 0.4, "hide": 0.6}
+TILE = {"wood": 1.0, "stone": 1.2, "cane": 0.25, "wool": 0.8, "weave": 0.6, "hide": 0.6}
 
 
 def _noise(seed: int, along: float, across: float) -> np.ndarray:
@@ -23,23 +23,28 @@ def _noise(seed: int, along: float, across: float) -> np.ndarray:
 
 @cache
 def _pattern(kind: str) -> np.ndarray:
-    """Brightness, or height for the kinds that are only relief: bytes with 128 for the mean."""
+    """Brightness, or height for the kinds that are only relief, about a mean of zero."""
     v, u = np.mgrid[:_SIDE, :_SIDE] * (2 * np.pi / _SIDE)
     if kind == "wood":
-        rings = (22 * v / (2 * np.pi) + 1.1 * _noise(1, 1.3, 5)) % 1
-        field = 0.055 * _noise(2, 1.2, 12) + 0.04 * _noise(3, 7, 200) - 0.15 * rings**3
+        rings = (22 * v / (2 * np.pi) + 0.8 * _noise(1, 1.2, 5)) % 1
+        field = 0.04 * _noise(2, 1.2, 12) + 0.035 * _noise(3, 7, 200) - 0.11 * rings**3
     elif kind == "stone":
         veins = np.abs(np.sin(u + v + 0.8 * _noise(4, 3, 3) + 0.12 * _noise(5, 18, 18)))
-        field = -0.2 * np.exp(-14 * veins) - 0.06 * np.exp(-3 * veins)
+        field = -0.14 * np.exp(-12 * veins) - 0.06 * np.exp(-3 * veins)
     elif kind == "cane":
         field = 0.2 * np.sin(16 * u) * np.sin(16 * v) - 0.3 * (np.abs(np.sin(16 * v)) < 0.3)
     elif kind == "wool":
         field = 0.06 * _noise(6, 110, 110) + 0.022 * _noise(7, 5, 70)
     elif kind == "weave":
-        field = 0.03 * (_noise(8, 25, 170) + _noise(9, 170, 25)) + 0.1 * _noise(10, 5, 3)
+        field = 0.06 * (_noise(8, 30, 130) + _noise(9, 130, 30)) + 0.9 * _noise(10, 5, 2)
     else:
-        field = 0.005 * _noise(11, 120, 120) + 0.1 * _noise(12, 8, 5)
-    return (128 + 255 * (field - field.mean())).clip(0, 255).astype(np.uint8)
+        field = 0.008 * _noise(11, 120, 120) + 0.7 * np.hypot(_noise(12, 4, 2), 0.25)
+    return (field - field.mean()).astype(np.float32)
+
+
+@cache
+def _levels(kind: str) -> np.ndarray:
+    return (128 + 255 * _pattern(kind)).clip(0, 255).astype(np.uint8)
 
 
 def _jpeg(pixels: np.ndarray) -> bytes:
@@ -54,11 +59,11 @@ def _jpeg(pixels: np.ndarray) -> bytes:
 def colour_map(finish: Finish) -> bytes:
     """A JPEG whose mean is the finish's colour. Darker grain is also richer."""
     brightness = 1 + (np.arange(256)[:, None] - 128) / 255 * (np.array((0.9, 1, 1.15)) if finish.kind == "wood" else 1)
-    return _jpeg((255 * brightness * finish.rgb).clip(0, 255).astype(np.uint8).take(_pattern(finish.kind), 0))
+    return _jpeg((255 * brightness * finish.rgb).clip(0, 255).astype(np.uint8).take(_levels(finish.kind), 0))
 
 
 @cache
 def normal_map(kind: str) -> bytes:
-    height = _pattern(kind).astype(np.float32)
+    height = 255 * _pattern(kind)
     du, dv = (np.roll(height, 1, axis) - np.roll(height, -1, axis) for axis in (1, 0))
     return _jpeg(np.stack((128 + 1.5 * du, 128 - 1.5 * dv, np.full_like(du, 250)), -1).clip(0, 255).astype(np.uint8))

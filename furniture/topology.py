@@ -116,12 +116,23 @@ def rounded_cube(spans: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, Faces]
 
 
 @cache
+def piping(upright: bool) -> tuple[np.ndarray, np.ndarray, Faces]:
+    """A cord round the top or the front of a rounded cube: each point's corner, and its directions to and round the cord."""
+    signs, outward = (np.c_[ring, ring[:, 0]][:, :, None] for ring in round_corners(4))
+    tilt = np.pi / 4 + np.linspace(-1.9, 1.9, 7)
+    rows = [(*signs, 1), (*(outward * 0.5**0.5), 0.5**0.5), (*(outward * np.cos(tilt)), np.sin(tilt))]
+    corners, *directions = (np.stack([np.broadcast_to(c, (17, 7)).T for c in row], -1).reshape(-1, 3) for row in rows)
+    turn = np.array([(1, 0, 0), (0, 0, 1), (0, -1, 0)]) if upright else np.eye(3)
+    return corners @ turn, np.array(directions) @ turn, grid(7, 17)
+
+
+@cache
 def pillow() -> tuple[np.ndarray, Faces]:
     """Within the unit cube, its seam in the XZ plane."""
     steps = np.sin(np.linspace(-1, 1, 13) * np.pi / 2)
     u, v = np.meshgrid(steps, steps)
-    fill = ((1 - u**2) * (1 - v**2)).clip(0) ** 0.42
+    fill = ((1 - u**2) * (1 - v**2)).clip(0) ** 0.38
     fill *= 1 - 0.1 * v + 0.09 * np.sin(9 * np.arctan2(v, u) + 1) * (u**2 + v**2)  # it sags, and puckers at the seam
-    x, z = u * (0.91 + 0.09 * v**2), v * (0.9 + 0.1 * u**2)
+    x, z = u * (0.95 + 0.11 * v**2 - 0.06 * v**8), v * (0.93 + 0.13 * u**2 - 0.06 * u**8)
     y = fill / fill.max()
     return _welded(np.array((np.stack((x, -y, z), -1), np.stack((x, y, z), -1)[::-1])), grid(13, 13, count=2))

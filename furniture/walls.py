@@ -27,7 +27,7 @@ def _arches(m: Draft, aspect: float) -> Shapes:
     shapes, side = [], m.random.choice((-0.12, 0.12))
     for i, role in enumerate(("accent_paint", "paper", "muted_paint", "paper", "second_paint")):
         half = 0.68 - 0.125 * i
-        bow = arc(half, min(half * aspect, 1.3 * half), 0, 180, 19) + (side, -0.3 if aspect > 1 else -0.15)
+        bow = arc(half, min(half * aspect, 1.3 * half), 0, 180, 19, at=(side, -0.3 if aspect > 1 else -0.15))
         shapes.append((role, np.vstack(([(side - half, -0.82), (side + half, -0.82)], bow))))
     return [*shapes, ("black", circle(24).T * np.array((1, aspect)) * 0.14 / max(aspect, 1) + (-4.6 * side, 0.68))]
 
@@ -48,13 +48,18 @@ def _pebbles(m: Draft, _: float) -> Shapes:
 
 
 def _sprig(m: Draft, _: float) -> Shapes:
-    t, bend = ramp(9), m.random.choice((-0.25, 0.25))
+    count, plump = ((7, 0.17), (15, 0.09), (9, 0.33))[m.design.copy % 3]
+    t, bend, along = ramp(count + 2), (0.25, -0.1, -0.25)[m.design.copy % 3], ramp(9)
     stem = np.c_[bend * (t**2 - 0.3), 1.35 * t - 0.85]
     shapes = [("muted_paint", circle(32).T * (0.66, 0.52) + (-0.4 * bend, 0.05))]
-    shapes.append(("leaf_print", np.vstack((stem + (0.012, 0), stem[::-1] - (0.012, 0)))))
-    blade = np.r_[t + 0.17j * -np.sin(math.pi * t), (t + 0.17j * np.sin(math.pi * t))[-2:0:-1]]
+    shapes.append(("leaf_print", np.vstack((np.add(stem, (0.012, 0)), np.add(stem[::-1], (-0.012, 0))))))
+    blade = np.r_[along, along[-2:0:-1]] - 1j * plump * circle(16)[1]
     for i, (x, y) in enumerate(stem[2:]):
-        leaf = blade * (0.6 - 0.035 * i) * np.exp(1j * (math.pi / 2 + (0.85 if i % 2 else -0.85) * (i < 6)))
+        leaf = (
+            blade
+            * (0.68 - 0.6 * plump - 0.2 * i / count)
+            * np.exp(1j * (math.pi / 2 + 0.9 * (-1) ** i * (i < count - 1)))
+        )
         shapes.append(("leaf_print", np.c_[x + leaf.real, y + leaf.imag]))
     return shapes
 

@@ -22,9 +22,9 @@ _SHADER: dict[str, dict[str, Any]] = {
     "ceramic": {"Roughness": 0.24},
     "leaf": {"Roughness": 0.4, "Specular IOR Level": 0.35},
     # Alpha, unlike transmission, lets lamp light through and looks the same in EEVEE and glTF viewers.
-    "glass": {"Roughness": 0.03, "Alpha": 0.16, "Metallic": 0.6},
+    "glass": {"Roughness": 0.03, "Alpha": 0.14, "Metallic": 0.6},
     "mirror": {"Roughness": 0.02, "Metallic": 1.0},
-    "shade": {"Roughness": 0.9, "Emission Strength": 0.55, "Emission Color": (1.0, 0.72, 0.42, 1.0)},
+    "shade": {"Roughness": 0.9, "Emission Strength": 0.8, "Emission Color": (1.0, 0.62, 0.3, 1.0)},
     "glow": {"Roughness": 0.3, "Emission Strength": 2.5, "Emission Color": (1.0, 0.82, 0.58, 1.0)},
 }
 _GRAINED = ("wood", "stone", "cane", "wool")

@@ -167,9 +167,11 @@ class _Search:
             seats = [space.objects[i] for i in space.those(*sorted(SOFAS), *sorted(BEDS))]
             stands = (space.objects[i] for i in space.those(*self.kind.hosts))
             return [
-                box for box in stands
-                if box.piece.category == "tv_stand" or (box.top < 1.1 and any(between_pieces("facing", s, box) for s in seats[:1]))
-            ]  # fmt: skip
+                box
+                for box in stands
+                if box.piece.category == "tv_stand"
+                or (box.top < 1.1 and any(between_pieces("facing", seat, box) for seat in seats[:1]))
+            ]
         suited = dict.fromkeys(space.those(*self.kind.hosts, *sorted(tagged("surface")), "bookcase", "shelf", "stool"))
         held = [box.piece.support for box in space.decor if box.piece.category == category]
         first = [box.piece.support for box in self.anchors if box.piece.support is not None]

@@ -165,7 +165,7 @@ class Stylist:
     def _sofa(self, i: int, piece: Piece) -> None:
         if is_built_in(piece):  # other models bring their own
             for side in (-1, 1):
-                self._put(i, _thing("pillow", (0.48, 0.26, 0.44)), (side, 1), turn=-0.22 * side)
+                self._put(i, _thing("pillow", (0.46, 0.26, 0.41)), (side, 1), turn=-0.22 * side)
             if piece.size[0] > 2.0:
                 side = self.random.choice((-1, 1))
                 self._put(

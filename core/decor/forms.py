@@ -110,7 +110,7 @@ def bed_height(piece: Piece) -> float:
 
 
 def mattress_width(piece: Piece) -> float:
-    return min(piece.size[0] - 0.14, 1.95)
+    return min(piece.size[0] - 0.17, 1.95)
 
 
 def shelf_levels(piece: Piece) -> list[float]:
