@@ -48,14 +48,15 @@ class Features:
     """The pooled features of an ImageNet classifier, which timm downloads on first use."""
 
     def __init__(self, device: torch.device) -> None:
-        import timm
+        import timm.data
 
         try:
             self.network = timm.create_model(NETWORK, pretrained=True, num_classes=0).eval().to(device)
         except Exception as error:  # the hub's releases raise the errors of different HTTP libraries
             raise ModelError(f"timm/{NETWORK} could not be fetched ({error}). --no-images does without it") from error
         self.device = device
-        self.mean, self.std = (torch.tensor(self.network.pretrained_cfg[key], device=device) for key in ("mean", "std"))
+        config = timm.data.resolve_model_data_config(self.network)
+        self.mean, self.std = (torch.tensor(config[key], device=device) for key in ("mean", "std"))
 
     @torch.inference_mode()
     def __call__(self, rooms: Sequence[Room], *, floor: bool) -> np.ndarray:
@@ -68,7 +69,7 @@ class Features:
 
 def frechet(a: np.ndarray, b: np.ndarray) -> float:
     """|mu_a - mu_b|^2 + tr(S_a + S_b - 2 (S_a S_b)^(1/2)), exact also with fewer rows than columns."""
-    x, y = (np.linalg.qr((rows - rows.mean(0)) / math.sqrt(len(rows) - 1), mode="r") for rows in (a, b))
+    x, y = (np.linalg.qr((rows - rows.mean(0)) / math.sqrt(len(rows) - 1))[1] for rows in (a, b))
     root = np.linalg.svd(x @ y.T, compute_uv=False).sum()
     return float(np.square(a.mean(0) - b.mean(0)).sum() + np.square(x).sum() + np.square(y).sum() - 2 * root)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from ..core.atomic import atomic
 from ..core.categories import CATEGORIES, HANGING
 from ..core.errors import ModelError
 from ..core.text.clip import WIDTH, Clip
@@ -70,7 +71,7 @@ def _noun(category: str, rng: random.Random) -> str:
 
 def embed_cached(sentences: Sequence[str], cache_file: Path, clip: Clip | None) -> np.ndarray:
     """[n, 512] float16. What the file lacks is embedded and added to it, so a full one needs no CLIP."""
-    empty = {"keys": np.empty(0, np.int64), "embeddings": np.empty((0, WIDTH), np.float16)}
+    empty: dict[str, np.ndarray] = {"keys": np.empty(0, np.int64), "embeddings": np.empty((0, WIDTH), np.float16)}
     stored = load_file(cache_file) if cache_file.exists() else empty
     keys = [int.from_bytes(hashlib.sha256(sentence.encode()).digest()[:8], signed=True) for sentence in sentences]
     known = set(stored["keys"].tolist())
@@ -81,9 +82,7 @@ def embed_cached(sentences: Sequence[str], cache_file: Path, clip: Clip | None) 
             "keys": np.concatenate([stored["keys"], np.array(list(new), np.int64)]),
             "embeddings": np.concatenate([stored["embeddings"], clip.embed(list(new.values())).astype(np.float16)]),
         }
-        cache_file.parent.mkdir(parents=True, exist_ok=True)
-        part = cache_file.with_name(cache_file.name + ".part")
-        save_file(stored, part)
-        part.replace(cache_file)
+        with atomic(cache_file) as part:
+            save_file(stored, part)
     row = {key: i for i, key in enumerate(stored["keys"].tolist())}
     return stored["embeddings"][[row[key] for key in keys]]

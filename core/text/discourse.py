@@ -56,7 +56,7 @@ class Ref:
 
     @property
     def members(self) -> tuple[int, ...]:
-        return self.some or tuple(range(self.group.count))
+        return tuple(i for i in self.some if i < self.group.count) or tuple(range(self.group.count))
 
 
 Target = Ref | str  # a string is a place in the room: "window"
@@ -111,8 +111,6 @@ class Discourse:
                 return [Ref(group)]
         if mention.noun.refers and not (mention.noun.name.startswith("work") and "a" in mention.determiners):
             return []
-        if mention.noun.refers and earlier:
-            return [Ref(earlier[0])]
         return [self._new(mention, added=added or bool(mention.determiners & {"another", "more"}))]
 
     def pronoun(self, besides: list[Ref], *, many: bool = False, host: bool = False) -> list[Ref]:
@@ -188,7 +186,7 @@ class Discourse:
             return [Ref(twin, new=True)]
         if several is None:
             return [Ref(latest[0])] if latest and mention.text in ("this", "these", "both") else []
-        if determiners & {"number", "other", "another"}:
+        if determiners & {"number", "other", "another"} or mention.head:
             rest = several.count - several.picked if mention.text.endswith("others") else 1
             return [self._pick(several, int(mention.count or rest))]
         return [Ref(several, each="each" in determiners)] if mention.tag == "one" or "each" in determiners else []
@@ -205,6 +203,12 @@ class Discourse:
         group = Group(noun, mention.text, mention.modifiers, _count(mention) if counted else 2, counted)
         group.at_least, group.added, group.definite = "open" in mention.determiners, added, mention.definite
         group.count += mention.text.startswith("more than")
+        foretold = [known for known in self._like(replace(mention, determiners={"the"})) if known.definite]
+        if foretold and not added and not group.definite and foretold[0].noun.categories[:1] == noun.categories[:1]:
+            # "A lamp is by the sofa. There is a green sofa." has one sofa, as it has in the other order.
+            group.modifiers = foretold[0].modifiers + group.modifiers
+            vars(foretold[0]).update(vars(group))
+            return Ref(foretold[0], new=True)
         self.groups.append(group)
         return Ref(group, new=True, each="each" in mention.determiners)
 
@@ -217,6 +221,6 @@ def _count(mention: Mention) -> int:
     count = 1 if mention.count is None else mention.count
     if count > MAX_COUNT:
         raise PromptError(f"'{mention.text}' is more than a room can be given: ask for fewer")
-    if count != int(count):
-        raise PromptError(f"'{mention.text}' is not a whole number of things. For a size, give a unit: '1.6 m wide'")
+    if count < 1 or count != int(count):
+        raise PromptError(f"'{mention.text}' is not a whole number of things to place. For a size, give a unit: '1.6 m wide'")
     return int(count)

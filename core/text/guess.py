@@ -35,7 +35,7 @@ _OTHERS = (
     "food",
     "game",
 )
-LEAST = 0.2  # the cosine, once what all these nouns share is taken away, under which a likeness is chance
+LEAST = 0.32  # the cosine, once what all these nouns share is taken away, under which a likeness is chance
 
 
 def nearest_categories(nouns: Sequence[str], clip: Clip) -> list[str | None]:

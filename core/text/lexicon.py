@@ -105,7 +105,7 @@ REAL_WORDS = frozenset(_TAGS["real"])
 # phrase: (tag, value). Later ones win; a noun that loses is still taken where only a noun can stand.
 PHRASES: dict[str, tuple[str, Any]] = {
     **_with_plurals(dict.fromkeys((*_TAGS["idle"], *_TAGS["part"]), ("idle", None))),
-    **{phrase: ("thing", None) for phrase in NOUNS},
+    **dict.fromkeys(NOUNS, ("thing", None)),
     **{form: ("verb", value) for form, value in _verbs()},
     **dict.fromkeys((*LOOKS, *_TAGS["plain"], *SIZES), ("adjective", None)),
     **{phrase: ("place", value) for phrase, value in _with_plurals(_by_value(_WORDS["places"])).items()},

@@ -22,6 +22,9 @@ def refs(tie: Tie) -> list[Ref]:
 def settle(said: Discourse, room_type: str | None) -> None:
     """Gives each group that can be placed its category and its count."""
     _merge_containers(said)
+    for area in [group for group in said.groups if group.noun.refers]:  # "a work area with a desk" is one desk
+        if desk := next((g for g in said.groups if g.may_be({"desk"}) and not g.noun.refers), None):
+            _merge(said, area, desk)
     _drop_overruled(said)
     for group in said.groups:
         group.category = group.noun.categories[0] if group.noun.categories else None
@@ -52,11 +55,15 @@ def _merge_containers(said: Discourse) -> None:
             continue
         if keep is drop or drop not in said.groups:
             continue
-        said.groups.remove(drop)
         said.ties.remove(tie)
-        for other in said.ties:
-            other.subject = Ref(keep) if other.subject.group is drop else other.subject
-            other.anchors = [Ref(keep) if isinstance(a, Ref) and a.group is drop else a for a in other.anchors]
+        _merge(said, drop, keep)
+
+
+def _merge(said: Discourse, drop: Group, keep: Group) -> None:
+    said.groups.remove(drop)
+    for tie in said.ties:
+        tie.subject = Ref(keep) if tie.subject.group is drop else tie.subject
+        tie.anchors = [Ref(keep) if isinstance(a, Ref) and a.group is drop else a for a in tie.anchors]
 
 
 def _drop_overruled(said: Discourse) -> None:
@@ -146,9 +153,8 @@ class _Context:
             category = self._lamp(category)
         if category in _ON_WALL and self.mounted and not self.rests and not group.noun.size:
             category = _ON_WALL[category]
-        elif group.noun.size and (self.rests or self.mounted) and category not in SEATS - {"stool"}:
-            if self.rests and name != "bench":  # "a guitar on the bed"
-                category, group.noun = name.replace(" ", "_"), Noun(name, ())
+        elif group.noun.size and self.rests and name != "bench":  # "a guitar on the bed"
+            category, group.noun = name.replace(" ", "_"), Noun(name, ())
         group.category = category
         group.decor = category not in CATEGORIES or (category == "plant" and self._small_plant())
         if not group.counted:

@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
-from ..brief import Brief, Item, Relation
+from ..brief import OTHER_RELATIONS, PAIR_RELATIONS, ROOM_RELATIONS, Brief, Item, Relation
 from ..categories import BEDS, CATEGORIES, SOFAS
+from ..decor.kinds import KINDS
 from ..decor.styles import STYLE_WORDS
 from ..errors import PromptError
 from ..room import Piece, Room
@@ -25,6 +26,9 @@ MAX_PIECES = 48  # of furniture
 MAX_DECOR = 200
 MAX_GUESSES = 12  # unknown nouns that CLIP is asked about
 EXAMPLE = "'a bedroom with a queen bed, two nightstands and a desk under the window'"
+_CATEGORY_ORDER: dict[str | None, int] = {name: i for i, name in enumerate(dict.fromkeys((*CATEGORIES, *KINDS)))}
+# An item's sentence tells its first relation, so the most telling come first.
+_KIND_ORDER = (*OTHER_RELATIONS, "around", "left", "right", "above", "in_front", *ROOM_RELATIONS[::-1], *PAIR_RELATIONS)
 # Counting one of a family counts them all: "a single bed" leaves no room for a double one.
 _FAMILIES = (BEDS, SOFAS, frozenset({"chair", "dining_chair"}), frozenset({"stool", "bar_stool"}))
 
@@ -153,7 +157,7 @@ def _brief(said: Discourse, room: Room, brief: Brief) -> Brief:
     free = dict(enumerate(room.objects))
     items: list[Item] = []
     first = {}
-    for group in placed:
+    for group in sorted(placed, key=_rank):
         first[group] = len(items)
         items += _items(group, free, said.ignored)
     placer = Placer(said, first)
@@ -167,8 +171,18 @@ def _brief(said: Discourse, room: Room, brief: Brief) -> Brief:
         *(f"no {'other ' * ('other' in m.determiners)}{m.noun.name}" for m in said.excluded),
         *(["nothing else"] if brief.only else []),
     ]
+    brief = replace(brief, relations=tuple(sorted(brief.relations, key=_precedence)))
     items = [replace(item, sentence=_sentence(brief, i)) for i, item in enumerate(items)]
     return replace(brief, items=tuple(items), understood=tuple(understood), ignored=tuple(dict.fromkeys(said.ignored)))
+
+
+def _rank(group: Group) -> tuple[int, str, list[str]]:
+    """Items and relations come in an order of their own, so that the order of the sentences changes no layout."""
+    return _CATEGORY_ORDER.get(group.category, len(_CATEGORY_ORDER)), group.noun.name, group.words
+
+
+def _precedence(relation: Relation) -> tuple[int, int, int]:
+    return relation.subject, _KIND_ORDER.index(relation.kind), relation.anchor or 0
 
 
 def _called(piece: Piece) -> set[str]:
@@ -251,4 +265,4 @@ def _sentence(brief: Brief, index: int) -> str:
 
     item, relation = brief.items[index], next(filter(usable, brief.relations), None)
     anchor = name(brief.items[relation.anchor]) if relation and relation.anchor is not None else None
-    return plain_sentence(f"{item.look or ''} {name(item)}".strip(), relation and relation.kind, anchor)
+    return plain_sentence(f"{item.look or ''} {name(item)}".strip(), relation.kind if relation else None, anchor)

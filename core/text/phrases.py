@@ -10,10 +10,8 @@ _HEADS = ("thing", "place", "room", "idle")
 _MODIFIERS = ("adjective", "measure", "seats", "word")
 _NOMINAL = _HEADS + _MODIFIERS
 # "a matching pair of", "a neat row of": the noun after "of" is what is meant.
-_AMOUNTS = {
-    "pair": 2, "couple": 2, "trio": 3, "set": None, "row": None, "collection": None, "group": None, "cluster": None,
-    "stack": None, "pile": None, "array": None, "assortment": None, "series": None, "selection": None, "total": None,
-}  # fmt: skip
+_SOME = ("set", "row", "collection", "group", "cluster", "stack", "pile", "array", "assortment", "series", "total")
+_AMOUNTS = {"pair": 2, "nest": 2, "couple": 2, "trio": 3} | dict.fromkeys(_SOME)
 
 
 @dataclass
@@ -151,8 +149,8 @@ def _mention(tokens: list[Token], start: int, *, expected: bool) -> tuple[Mentio
     )
     run: list[Token] = []
     while i < len(tokens):
-        if (token := _next_word(tokens, i, run, mention, article or expected)) is not None:
-            run.append(token)
+        if (word := _next_word(tokens, i, run, mention, article or expected)) is not None:
+            run.append(word)
         elif not _joins_adjectives(tokens, i, run):
             break
         i += 1
@@ -167,6 +165,8 @@ def _next_word(tokens: list[Token], i: int, run: list[Token], mention: Mention, 
     last = run[-1] if run else None
     if last is None or last.tag in ("adjective", "measure", "seats", "word"):
         sure = last.tag != "word" if last else opened or mention.count is not None
+        if token.text == "one" and last and following not in _NOMINAL:
+            return replace(token, tag="word")
         if token.tag in _NOMINAL:
             endings = ("s", "ing", "ed") if "a" in mention.determiners else ("ing", "ed")
             verb = last and last.tag == token.tag == "word" and token.text.endswith(endings)

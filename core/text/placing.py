@@ -1,6 +1,7 @@
 """Turns links as they were worded into the relations that the layout and the decor know."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..brief import Relation
 from ..categories import BEDS, CATEGORIES, HANGING, SEATS, SOFAS, TABLES, tagged
@@ -8,7 +9,21 @@ from ..decor.kinds import KINDS
 from .discourse import Discourse, Group, Ref, Tie
 from .meaning import refs
 
-_BY = ("next_to", "near", "at", "under", "above", "in_front", "behind", "along", "on", "in", "left", "right", "flank")
+_BY: tuple[str, ...] = (
+    "next_to",
+    "near",
+    "at",
+    "under",
+    "above",
+    "in_front",
+    "behind",
+    "along",
+    "on",
+    "in",
+    "left",
+    "right",
+    "flank",
+)
 _BY += ("each_side", "side", "other_side", "between", "with", "hold", "around", "foot", "corner", "middle")
 _AT_PLACE = {
     "wall": dict.fromkeys((*_BY, "from"), "against_wall"),
@@ -16,7 +31,7 @@ _AT_PLACE = {
     "window": dict.fromkeys(_BY, "by_window") | {"far": "far_window", "opposite": "far_window"},
     "door": dict.fromkeys(_BY, "by_door") | {"far": "far_door", "opposite": "far_door"},
     "room": {"middle": "middle", "corner": "corner", "side": "against_wall", "behind": "against_wall"},
-    "middle": dict.fromkeys(_BY, "middle"),
+    "middle": dict.fromkeys((*_BY, "from"), "middle"),
     "floor": {"middle": "middle"},
     "ceiling": {"middle": "middle"},
 }
@@ -49,7 +64,10 @@ class Placer:
         self._imply()
 
     def _imply(self) -> None:
-        """What goes without saying: a TV stand in front of a sofa faces it, and what adjoins a piece shares its wall."""
+        """What goes without saying: a TV stand before a sofa faces it, and what adjoins a piece shares its wall."""
+        for i, group in self.owner.items():
+            if group.decor and "mounted" in group.words:
+                self._add(Relation("against_wall", i))
         at_wall = {r.subject for r in self.relations if r.kind == "against_wall"}
         for r in list(self.relations):
             if r.anchor is None or self.owner[r.subject].decor or self.owner[r.anchor].decor:
@@ -74,7 +92,7 @@ class Placer:
         group, subjects, anchors = tie.subject.group, self._items([tie.subject]), self._items(refs(tie))
         if tie.kind.startswith("mutual_"):
             kind = {"mutual_beside_each": "next_to"}.get(tie.kind, tie.kind.removeprefix("mutual_"))
-            for a, b in zip(anchors, anchors[1:], strict=False):
+            for a, b in pairwise(anchors):
                 yield from self._pair(kind, b, a)
                 yield from self._pair(kind, a, b) if kind == "facing" else ()
             return

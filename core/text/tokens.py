@@ -14,7 +14,7 @@ _UNITS = {
     r"mm|millimet(?:er|re)s?": 0.001,
     r"cm|centimet(?:er|re)s?": 0.01,
     r"m|met(?:er|re)s?": 1.0,
-    r"ft|foot|feet": 0.3048,
+    r"ft|foot(?! stool| rest)|feet": 0.3048,
     r"inch|inches": 0.0254,
 }
 _AXES = {
@@ -28,7 +28,7 @@ _MEASURE = re.compile(
     rf"(?P<values>(?:{_NUMBER}|{_SPELLED})(?:(?: (?:{_UNIT}))? (?:x|by) {_NUMBER}){{0,2}}) (?P<unit>{_UNIT})"
     rf"(?: (?:in )?(?P<axis>{'|'.join(_AXES)})(?! from))? |(?P<bare>{_NUMBER}(?: x {_NUMBER}){{1,2}}) "
 )
-_COUNT = rf"(\d{{1,2}}|{_SPELLED})"
+_COUNT = rf"([1-9]\d?|{_SPELLED})"
 _SEATS = re.compile(rf"{_COUNT} (?:seater|seat|person) |(?:for|seats|seating|to seat) (?:up to )?{_COUNT}( people)? ")
 _DISTANT = re.compile(r"(?:away )?(?:from|apart|off) ")
 _WORD = re.compile(rf"({_NUMBER}|[^\W\d_]+|[,:.])(-?)")
@@ -53,7 +53,8 @@ class Token:
 
 
 def sentences(prompt: str) -> Iterator[list[Token]]:
-    words, joined = [], set()  # joined: the indices of words that a hyphen ties to the next
+    words: list[str] = []
+    joined: set[int] = set()  # the indices of words that a hyphen ties to the next
     for word, hyphen in [*_WORD.findall(_plain(prompt)), (".", "")]:
         if word != ".":
             joined |= {len(words)} if hyphen else set()
@@ -161,6 +162,8 @@ def _readings(words: list[str]) -> Iterator[tuple[int, Token]]:
 
 
 def _noun_follows(words: list[str]) -> bool:
+    if words[:1] == ["one"]:  # "on the left one"
+        return True
     tags = [PHRASES.get(word, ("",))[0] for word in words[:2]]
     return next((tag for tag in tags if tag != "adjective"), "") in ("thing", "place")
 

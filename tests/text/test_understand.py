@@ -1,0 +1,278 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from furnisher.core.brief import OTHER_RELATIONS, PAIR_RELATIONS, ROOM_RELATIONS
+from furnisher.core.categories import BEDS, CATEGORIES
+from furnisher.core.errors import PromptError
+from furnisher.core.room import Piece, Room
+from furnisher.core.text import understand
+from furnisher.core.text.lexicon import NOUNS, PHRASES, plural
+
+
+def read(prompt, *pieces):
+    return understand(prompt, Room(objects=pieces))
+
+
+def counts(brief):
+    return Counter(item.category for item in brief.items)
+
+
+def relations(brief):
+    def named(relation):
+        parties = (brief.items[i].category for i in (relation.anchor, relation.other) if i is not None)
+        return " ".join((brief.items[relation.subject].category, relation.kind, *parties))
+
+    return Counter(map(named, brief.relations))
+
+
+def piece(category, **fields):
+    return Piece(category, (0, 0, 0), (1, 1, 1), **fields)
+
+
+def test_a_whole_prompt():
+    brief = read("A bedroom with a queen bed against the wall, two nightstands, a desk under the window and no TV")
+    assert brief.room_type == "bedroom"
+    assert counts(brief) == {"double_bed": 1, "nightstand": 2, "desk": 1}
+    assert set(relations(brief)) == {"double_bed against_wall", "desk by_window"}
+    assert brief.closed == BEDS | {"nightstand", "desk", "tv"}
+    assert brief.items[0].sentence == "a queen bed against the wall"
+    assert "no tv" in brief.understood
+    assert not brief.ignored and not brief.only
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("bed desk wardrobe", "double_bed desk wardrobe"),
+        ("- sofa\n- armchair x2\n- 1x coffee table", "sofa armchair armchair coffee_table"),
+        ("TWO NIGHSTANDS AND A WARDORBE", "nightstand nightstand wardrobe"),
+        ("a pair of book shelves & a trio of stools", "bookcase bookcase stool stool stool"),
+        ("a bed with a nightstand on each side", "double_bed nightstand nightstand"),
+        ("a bed with two nightstands on each side", "double_bed nightstand nightstand"),
+        ("two desks, each with a chair and a lamp", "desk desk chair chair table_lamp table_lamp"),
+        ("two armchairs, one by the door and the other by the window", "armchair armchair"),
+        ("a desk with two chairs in front of it and one behind it", "desk chair chair chair"),
+        ("a wardrobe with three drawers and a bookcase with five shelves", "wardrobe bookcase"),
+        ("a sofa. A plant stands next to the couch", "sofa plant"),
+        ("a fern in a pot and a vase with flowers", "plant vase"),
+        ("a painting of a bed and a shelf for books", "painting shelf"),
+        ("a dining table for two", "dining_table dining_chair dining_chair"),
+        ("a sofa with a table in front of it", "sofa coffee_table"),
+        ("a table surrounded by two chairs", "dining_table dining_chair dining_chair"),
+        ("a sleek, black and white lamp beside a sofa", "floor_lamp sofa"),
+        ("a lamp hanging from the ceiling", "pendant_lamp"),
+        ("a shelf mounted on the wall", "wall_shelf"),
+        ("a desk. The mood creates a sense of calm", "desk"),
+    ],
+)
+def test_things_and_counts(prompt, expected):
+    assert counts(read(prompt)) == Counter(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("a bed flanked by two nightstands", "nightstand left double_bed, nightstand right double_bed"),
+        ("a desk against the wall far from the door", "desk against_wall, desk far_door"),
+        ("a sofa facing a coffee table placed by the window", "sofa facing coffee_table, coffee_table by_window"),
+        ("a bed, a dresser, and a wardrobe in the corner", "wardrobe corner"),
+        ("a desk and bookshelf in the corner", "desk corner, bookcase corner"),
+        ("A sofa. In front of it stands a coffee table", "coffee_table in_front sofa"),
+        ("a sofa, a floor lamp behind it, a desk to its right", "floor_lamp behind sofa, desk right sofa"),
+        ("a desk with a laptop sits near the door", "laptop on desk, desk by_door"),
+        ("By the door, a dresser holds a vase and a book", "dresser by_door, vase on dresser, book on dresser"),
+        ("a plant between a sofa and a desk", "plant between sofa desk"),
+        ("a dresser under a mirror", "mirror above dresser"),
+        ("a coffee table on a rug in the middle of the room", "rug under coffee_table, coffee_table middle"),
+        ("a wardrobe that is not near the window", "wardrobe far_window"),
+        ("a bed with its headboard under the window", "double_bed by_window"),
+        ("a chandelier centered above a dining table", "pendant_lamp above dining_table"),
+        ("a wardrobe against the left wall", "wardrobe against_wall"),
+        ("a bookcase and a desk side by side", "desk next_to bookcase"),
+        ("a desk opposite a bed", "desk opposite double_bed"),
+        ("a TV and a TV stand", "tv on tv_stand"),
+    ],
+)  # fmt: skip
+def test_relations(prompt, expected):
+    assert set(relations(read(prompt))) == set(expected.split(", "))
+
+
+def test_members_of_a_group_are_told_apart():
+    brief = read("Two nightstands: one holds a lamp, the other holds a plant. A book lies on each nightstand.")
+    hosts = {
+        name: [r.anchor for r in brief.relations if brief.items[r.subject].category == name] for name in counts(brief)
+    }
+    assert (hosts["table_lamp"], hosts["plant"], hosts["book"]) == ([0], [1], [0, 1])
+    assert all(item.decor for item in brief.items[2:])
+
+
+@pytest.mark.parametrize(
+    ("prompt", "size"),
+    [
+        ("a 1.6 m wide desk", (1.6, None, None)),
+        ("a desk 1,6m wide", (1.6, None, None)),
+        ("a desk that is 160 cm wide and 80 cm deep", (1.6, 0.8, None)),
+        ("a 120×60 cm desk", (1.2, 0.6, None)),
+        ("a 6-foot sofa", (1.829, None, None)),
+        ("a bed 2.2 m long", (None, 2.2, None)),
+        ("a 160x200 bed", (1.68, 2.08, None)),
+        ("a king-size bed", (2.05, None, None)),
+        ("a 2 m tall bookcase", (None, None, 2.0)),
+    ],
+)
+def test_sizes(prompt, size):
+    (item,) = read(prompt).items
+    assert item.size == size
+
+
+def test_size_words_stay_within_what_a_shop_sells():
+    tiny, small, large, huge = (read(f"a {word} sofa").items[0].size[0] for word in ("tiny", "small", "large", "huge"))
+    row = CATEGORIES["sofa"]
+    assert row.low[0] < tiny < small < row.usual[0] < large < huge < row.high[0]
+
+
+def test_looks_and_style():
+    brief = read("A cozy industrial lounge with a vintage radio and a green velvet sofa. There is a desk. It is white.")
+    assert brief.style == "industrial"
+    assert {item.category: item.look for item in brief.items} == {
+        "speaker": "vintage",
+        "sofa": "green velvet",
+        "desk": "white",
+    }
+
+
+def test_a_substitute_keeps_its_name_and_size():
+    (bench,) = read("a bench").items
+    assert (bench.category, bench.name) == ("stool", "bench")
+    assert bench.size[0] > 2 * bench.size[1]
+
+
+def test_a_plain_bed_may_be_either_size():
+    assert read("a bed").items[0].alternatives == ("single_bed",)
+    assert not read("a double bed").items[0].alternatives
+
+
+def test_exclusions_and_only():
+    brief = read("a living room without a TV, rug or plants, and two armchairs")
+    assert brief.closed == {"tv", "rug", "plant", "armchair"}
+    assert counts(brief) == {"armchair": 2}
+    assert read("don't add any lamps").closed >= {"floor_lamp", "table_lamp"}
+    assert read("only a bed").only and read("a bed and nothing else").only
+    assert "armchair" not in read("at least two armchairs").closed
+
+
+def test_pieces_in_the_room():
+    sofa, desk, fireplace = piece("corner_sofa", pinned=True), piece("desk"), piece("fireplace")
+    brief = read("a plant next to the sofa, another desk, and an armchair facing the fireplace", sofa, desk, fireplace)
+    assert {item.category: item.existing for item in brief.items} == {
+        "plant": None,
+        "corner_sofa": 0,
+        "desk": None,
+        "armchair": None,
+        "fireplace": 2,
+    }
+    assert [item.existing for item in read("two desks", sofa, desk).items] == [1, None]
+    assert read("a piano", piece("cabinet")).items[0].existing is None
+    assert relations(read("put a floor lamp behind it", sofa, desk)) == {"floor_lamp behind corner_sofa": 1}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reported"),
+    [
+        ("a bed and a unicorn", "a unicorn"),
+        ("a bed and a bathtub", "a bathtub"),
+        ("a kitchen with a table", "kitchen"),
+        ("a sofa facing the door", "sofa facing door"),
+        ("a bed in the corner and in the middle of the room", "contradicts"),
+        ("a desk on a bed", "stands on the floor"),
+        ("a 50 m wide desk", "50 m wide"),
+        ("a desk 1 m from the wall", "1 m"),
+        ("a lamp next to it", "next to it"),
+    ],
+)
+def test_what_is_not_understood_is_reported(prompt, reported):
+    assert any(reported in line for line in read(prompt).ignored)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "message"),
+    [
+        (" \n", "empty"),
+        ("a bed and no bed", "also for no bed"),
+        ("two single beds. No beds.", "also for no bed"),
+        ("Ein Schlafzimmer mit einem Bett", "English"),
+        ("un salon avec un sofa et une table", "English"),
+        ("卧室里有一张床", "English"),
+        ("blorp the zibble wug", "no room type or furniture"),
+        ("!!! ???", "no room type or furniture"),
+        pytest.param("a bed, " * 15_000, "105,000 characters", id="long"),
+        ("500 beds", "ask for fewer"),
+        ("two thousand chairs", "ask for fewer"),
+        ("40 chairs and 40 stools", "at most 48"),
+        ("2.5 sofas", "whole number"),
+    ],
+)
+def test_bad_prompts(prompt, message):
+    with pytest.raises(PromptError, match=message):
+        read(prompt)
+
+
+def test_a_narrow_exclusion_is_no_contradiction():
+    assert counts(read("a blue sofa and no red sofa")) == {"sofa": 1}
+    assert counts(read("a desk without a chair, and a chair by the door")) == {"desk": 1, "chair": 1}
+
+
+def test_order_of_sentences_does_not_matter():
+    parts = ["A desk is under the window.", "A sofa faces the desk.", "Two plants flank the sofa."]
+    forward, backward = read(" ".join(parts)), read(" ".join(reversed(parts)))
+    assert counts(forward) == {"desk": 1, "sofa": 1, "plant": 2}
+    assert (forward.items, forward.relations) == (backward.items, backward.relations)
+
+
+def test_every_furniture_noun_can_be_counted():
+    for name, noun in NOUNS.items():
+        if not noun.plural and not noun.refers and noun.categories[:1] and noun.categories[0] in CATEGORIES:
+            for prompt, count in ((f"a {name}", 1), (f"three {plural(name)}", 3)):
+                found = counts(read(f"a room with {prompt}"))
+                assert found.total() == count and set(found) <= set(noun.categories) | BEDS, prompt
+
+
+COMMON = [
+    "a",
+    "the",
+    "two",
+    "each",
+    "it",
+    "them",
+    "with",
+    "and",
+    ",",
+    ".",
+    "on",
+    "bed",
+    "lamp",
+    "chairs",
+    "1.5 m",
+    "one",
+]
+
+
+@settings(max_examples=400)
+@given(
+    st.one_of(st.text(max_size=40), st.lists(st.sampled_from(COMMON) | st.sampled_from(sorted(PHRASES))).map(" ".join))
+)
+def test_any_text_gives_a_sound_brief_or_a_message(prompt):
+    try:
+        brief = read(prompt, piece("sofa", pinned=True))
+    except PromptError:
+        return
+    assert brief.understood
+    assert all(item.decor or item.category in CATEGORIES for item in brief.items)
+    for relation in brief.relations:
+        assert relation.kind in (*PAIR_RELATIONS, *ROOM_RELATIONS, *OTHER_RELATIONS)
+        assert (relation.anchor is None) == (relation.kind in ROOM_RELATIONS)
+        assert relation.subject != relation.anchor
+        assert all(i is None or 0 <= i < len(brief.items) for i in (relation.subject, relation.anchor, relation.other))
