@@ -13,7 +13,7 @@ from ..core.errors import RoomError
 from ..core.options import Mode, Options
 from ..core.room import Room
 from ..scene import survey
-from ..scene.target import NO_FLOOR, last_floors, select_only, selection
+from ..scene.target import NO_FLOOR, last_floors, pins_outside, select_only, selection
 from .job import Job, Steps, labelled
 from .preferences import check_device, computer_options
 from .results import record
@@ -113,11 +113,13 @@ class Press(Job):
         rooms = [replace(room, room_type=room.room_type or chosen(settings.room_type)) for room in rooms]
         results = yield from furnish(rooms, options)
 
+        outside = [f'"{name}" is pinned but lies outside the floor' for name in pins_outside(context, scene_rooms)]
         floors, placed = self._apply(context, scene_rooms, results)
         settings.seed = self.seed
         for name in _SETTINGS if self.options.is_repeat else ():
             if name != "room_type":
                 setattr(settings, name, getattr(self, name))
+        results[0] = replace(results[0], notes=(*results[0].notes, *outside))
         record(self, context, self.mode, floors, results, placed)
 
     def _apply(self, context: Context, rooms: list["SceneRoom"], results: list[Room]) -> tuple[list[str], list[Object]]:

@@ -34,12 +34,12 @@ def apply_rooms(context: Context, results: Sequence[tuple[SceneRoom, Room]], mod
     old = [bpy.data.objects[name] for name in replaced]
     placed: list[Object] = []
     with all_or_nothing() as undo:
+        for scene_room, result in results if mode == "rearrange" else ():
+            undo.callback(move_pieces(scene_room, result))
         for obj in old:  # their successors get the plain names
             undo.callback(setattr, obj, "name", obj.name)
             obj.name = "Replaced"
         for scene_room, result in results:
-            if mode == "rearrange":
-                undo.callback(move_pieces(scene_room, result))
             if any(piece.handle is None for piece in (*result.objects, *result.decor)):
                 collection = _collection_for(context, scene_room)
                 placed += place_room(result, collection, scene_room.frame, owner=scene_room.owner, unit=scene_room.unit)

@@ -1,6 +1,7 @@
 """Which floors a press means: the selected ones, those that selected things stand on, or those of the last press."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import bpy
 import numpy as np
@@ -9,6 +10,9 @@ from bpy.types import Context, Object
 from ..core.errors import RoomError
 from . import props
 from .roles import named_category, named_kind, roles_of
+
+if TYPE_CHECKING:
+    from .read import SceneRoom
 
 MAX_FLOORS = 256
 NO_FLOOR = "Select a floor, or write a prompt to furnish round the 3D cursor"
@@ -49,9 +53,7 @@ def target_floors(context: Context, prompt: str = "") -> list[Object]:
         moved = tuple(cursor) != tuple(context.scene.furnisher.last.cursor)
         return [] if prompt.strip() and moved and not _floor_under(context, np.array([cursor] * 2), floors) else floors
 
-    owners = [collection.get(props.OWNER) for collection in bpy.data.collections]
-    known = [*last_floors(context), *_named(context, owners), *filter(_is_named_floor, selected)]
-    known = list(dict.fromkeys(known))
+    known = list(dict.fromkeys([*_furnished(context), *filter(_is_named_floor, selected)]))
     things = {obj: None for obj in selected if obj not in known and _is_thing(context, obj, known)}
     surfaces = [obj for obj in selected if obj not in things and (obj.type in _SURFACES or obj.is_instancer)]
     floors = [obj for obj in surfaces if obj in known or not roles_of(obj) & {"wall", "ceiling"}]
@@ -64,6 +66,21 @@ def target_floors(context: Context, prompt: str = "") -> list[Object]:
     return sorted(floors, key=lambda obj: obj.name)
 
 
+def pins_outside(context: Context, rooms: Sequence["SceneRoom"]) -> list[str]:
+    """Pinned pieces that were made for these floors, or stand just off them, and are in no room."""
+    floors, inside = _named(context, {room.floor for room in rooms}), {pin for room in rooms for pin in room.pins}
+    others = [floor for floor in _furnished(context) if floor not in floors]
+    pinned = (obj for obj in context.view_layer.objects if obj.get(props.PINNED) and obj.name not in inside)
+    return [
+        obj.name
+        for obj in pinned
+        if obj.visible_get()
+        and not any(room.piece_of(obj) for room in rooms)
+        and not _floor_under(context, world_box(obj), others)
+        and (obj.get(props.OWNER) in {room.owner for room in rooms} or _floor_under(context, world_box(obj), floors, 3))
+    ]
+
+
 def world_box(obj: Object) -> np.ndarray:
     """The lowest and the highest corner."""
     matrix = np.array(obj.matrix_world)
@@ -74,6 +91,10 @@ def world_box(obj: Object) -> np.ndarray:
 def _named(context: Context, names: Iterable[object]) -> list[Object]:
     found = (bpy.data.objects.get(name) for name in names if isinstance(name, str))
     return [obj for obj in found if obj and obj.visible_get(view_layer=context.view_layer)]
+
+
+def _furnished(context: Context) -> list[Object]:
+    return [*last_floors(context), *_named(context, [one.get(props.OWNER) for one in bpy.data.collections])]
 
 
 def _lineage(obj: Object | None) -> Iterator[Object]:
@@ -103,13 +124,13 @@ def _is_thing(context: Context, obj: Object, known: list[Object]) -> bool:
     return bool(small or named_kind(obj) or (size[2] > 0.35 and size[0] * size[1] < min(8.0, width * depth / 2)))
 
 
-def _floor_under(context: Context, box: np.ndarray, floors: list[Object]) -> Object | None:
+def _floor_under(context: Context, box: np.ndarray, floors: list[Object], reach: float = _REACH) -> Object | None:
     """The nearest below the box's middle. Where the boxes of two floors hold it, that with a face there wins."""
     middle, unit, ranked = box.mean(0), unit_of(context), []
     for floor in floors:
         low, high = world_box(floor)
         outside = float(np.maximum(low - middle, middle - high)[:2].clip(0).max()) * unit
-        if outside <= _REACH and (drop := (box[1, 2] - low[2]) * unit) > -0.1:
+        if outside <= reach and (drop := (box[1, 2] - low[2]) * unit) > -0.1:
             ranked.append((drop, outside, floor))
     storey = [row for row in ranked if row[0] < min(drop for drop, _, _ in ranked) + 1.5]
     if len(storey) > 1:

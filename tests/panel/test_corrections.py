@@ -3,6 +3,9 @@
 import math
 
 import pytest
+
+pytest.importorskip("bpy")
+
 from mathutils import Vector
 
 

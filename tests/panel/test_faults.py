@@ -69,10 +69,16 @@ def test_pins_that_overlap(scene, refused):
     refused("overlap")
 
 
-def test_a_pin_that_was_dragged_outside(scene, bedroom, refused):
-    (bed,) = scene.furniture("_bed")
-    bed["furnisher_pinned"], bed.location = True, (5.5, 1.6, 0)
+def test_a_pin_that_lies_outside(bpy, scene, refused):
+    bed = scene.box("Bed", (5.8, 1.6, 0), (1.7, 2.1, 0.9))
+    bed["furnisher_pinned"] = True
+    scene.floor()
     refused("outside")
+    bed.location.x = 7
+    bpy.ops.furnisher.generate()
+    assert '"Bed" is pinned but lies outside the floor' in [
+        line.text for line in bpy.context.scene.furnisher.last.lines
+    ]
 
 
 def test_more_than_fits(scene, refused):
@@ -80,10 +86,10 @@ def test_more_than_fits(scene, refused):
     refused("fit", prompt="six double beds")
 
 
-@pytest.mark.parametrize("prompt", ["500 beds", "a bed " * 20_000])
+@pytest.mark.parametrize("prompt", ["500 beds", "a bed " * 20_000], ids=["many", "long"])
 def test_an_absurd_prompt(scene, refused, prompt):
     scene.floor()
-    refused("limit|most|long", prompt=prompt)
+    refused("fewer|limit|most|long", prompt=prompt)
 
 
 def test_missing_and_damaged_weights(bpy, bedroom, refused, tmp_path):

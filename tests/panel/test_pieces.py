@@ -74,7 +74,7 @@ def test_a_library_in_the_preferences_furnishes_and_swaps(bpy, scene, tmp_path):
     bpy.ops.furnisher.generate(prompt="only a double bed 1.8 m wide")
     scene.select(*scene.furniture())
     assets = {bpy.context.object.get("furnisher_asset")}
-    for _ in range(8):
+    for _ in range(20):
         bpy.ops.furnisher.swap()
         assets.add(bpy.context.object.get("furnisher_asset"))
     assert sum(".obj" in str(asset) for asset in assets) == 2

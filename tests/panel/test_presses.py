@@ -4,6 +4,9 @@ import math
 from collections import Counter
 
 import pytest
+
+pytest.importorskip("bpy")
+
 from mathutils import Vector
 
 
