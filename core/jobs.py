@@ -1,0 +1,230 @@
+"""Turns a request into jobs for the search, one for each zone, and their results back into pieces."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import shapely
+import torch
+
+from .brief import ROOM_RELATIONS
+from .categories import BEDS, CATEGORIES, ESSENTIALS
+from .encode import encode_layout, encode_site, frame_of
+from .errors import RoomError
+from .geometry import floor_polygon, footprint
+from .model.network import TEXT_WIDTH, Network
+from .options import Options
+from .refine.relations import truth
+from .request import MAX_ASKED, Request, is_new, sketch
+from .room import Opening, Piece
+from .search import Job
+from .tensors import KIND, PAIR_WISHES, SIZE, Site
+from .text import Clip
+from .zones import Zone, divide
+
+MAX_OBSTACLES, NEVER = 200, -1e4
+
+
+@dataclass
+class Task:
+    """A zone's share of a request. Its job's slots are the `objects`, then the `items`, then the model's own."""
+
+    request: Request
+    zone: Zone
+    main: bool
+    objects: list[int]  # indices in the request's room
+    items: list[int]  # indices in its brief
+    obstacles: list[Piece]
+    attempt: int = 0  # each later one asks for less
+    job: Job = field(init=False)
+
+    def slots(self) -> dict[int, int]:
+        """The slot of each item of the brief that is in this zone."""
+        slots = {i: len(self.objects) + k for k, i in enumerate(self.items)}
+        items = enumerate(self.request.brief.items)
+        return slots | {i: self.objects.index(item.existing) for i, item in items if item.existing in self.objects}
+
+    def wishes(self) -> list[tuple[int, str, tuple[int, ...]]]:
+        """(index of the relation, "room" or "pair", where it stands in that tensor), for those that can be judged."""
+        slots, found = self.slots(), []
+        for k, relation in enumerate(self.request.brief.relations):
+            anchors = [i for i in (relation.anchor, relation.other) if i is not None]
+            if all(i in slots for i in (relation.subject, *anchors)):
+                row = slots[relation.subject]
+                if relation.kind in ROOM_RELATIONS and self._can_have(relation.kind):
+                    found.append((k, "room", (0, row, ROOM_RELATIONS.index(relation.kind))))
+                elif relation.kind in PAIR_WISHES:
+                    found += [
+                        (k, "pair", (0, row, slots[i], PAIR_WISHES.index(relation.kind)))
+                        for i in anchors
+                        if slots[i] != row
+                    ]
+        return found
+
+    def _can_have(self, kind: str) -> bool:
+        thing = kind.partition("_")[2]
+        return thing not in ("door", "window") or any(o.kind == thing for o in self.zone.room.openings or ())
+
+    def kept_relations(self) -> set[int]:
+        wishes = self.wishes()
+        holds = truth(self.job.layout, self.job.site) if wishes and self.job.faults[3].any() else None
+        return {k for k, *_ in wishes} - {k for k, which, at in wishes if holds and not getattr(holds, which)[at]}
+
+
+def split(request: Request, options: Options, categories: list[str]) -> list[Task]:
+    room = request.room
+    zones = divide(room)
+    floors = [floor_polygon(zone.room) for zone in zones]
+    homes = [
+        shapely.distance(floors, shapely.Point(p.location[:2])).argmin() if len(zones) > 1 else 0 for p in room.objects
+    ]
+    new = [i for i, item in enumerate(request.brief.items) if is_new(item) and options.mode != "rearrange"]
+    tasks = []
+    for k, zone in enumerate(zones):
+        mine = [i for i, piece in enumerate(room.objects) if homes[i] == k and piece.category in categories]
+        items = new if k == 0 else []
+        if (asked := len(request.loose.intersection(mine)) + len(items)) > MAX_ASKED:
+            raise RoomError(
+                f"{asked} pieces are to be placed together, and the limit is {MAX_ASKED}: pin or remove some"
+            )
+        # The network sees the largest of a crowd of pieces that stay; the others are only in the way.
+        mine = sorted(
+            sorted(mine, key=lambda i: (i not in request.loose, -math.prod(room.objects[i].size)))[:MAX_ASKED]
+        )
+        others = [piece for i, piece in enumerate(room.objects) if i not in mine and i not in request.loose]
+        obstacles = [piece for piece in others if not room.floor or floors[k].distance(footprint(piece)) < 0.5]
+        if len(obstacles) > MAX_OBSTACLES:
+            raise RoomError(
+                f"{len(obstacles)} obstacles stand close together, and the limit is {MAX_OBSTACLES}: join some"
+            )
+        if options.mode != "rearrange" or request.loose.intersection(mine):
+            tasks.append(Task(request, zone, k == 0, mine, items, obstacles))
+    return tasks
+
+
+def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Clip | None) -> Job:
+    request, room, config = task.request, task.zone.room, network.config
+    items = [request.brief.items[i] for i in task.items]
+    given = [request.room.objects[i] for i in task.objects] + [
+        sketch(item, "low" if task.attempt else "usual") for item in items
+    ]
+    frame, floored = frame_of(room), bool(room.floor)
+    site = encode_site(
+        room,
+        task.obstacles,
+        frame,
+        config.room_types,
+        floor_polygon(request.room) if room is not request.room else None,
+    )
+    # Rooms that share a seed get unrelated random numbers, keyed on what moving or turning a floor leaves alone.
+    key = seed, round(float(site.area) * 20), len(room.floor), round(float(site.extent.max()) * 20), task.attempt
+    choices = _additions(task, given, site, np.random.default_rng(key), options, network)
+    if task.attempt:  # the smallest of each essential kind
+        given += [
+            Piece(name, (0, 0, 0), CATEGORIES[name].low)
+            for name in (min(c, key=lambda n: math.prod(CATEGORIES[n].low[:2])) for c in choices)
+        ]
+        choices = []
+    layout = encode_layout(given, frame, config.categories, len(choices))
+
+    known = layout.known.numpy()[0]
+    known[: len(given), KIND] = True
+    for slot, i in enumerate(task.objects):
+        known[slot, SIZE if i in request.loose else slice(None)] = True
+    known[len(task.objects) : len(given), 3:5] = task.attempt > 0
+    open_slots = dict(enumerate(choices, len(given)))
+    for slot, item in enumerate(items, len(task.objects)):
+        known[slot, SIZE] |= [size is not None for size in item.size]
+        if item.alternatives and not known[slot, SIZE].any():
+            layout.category[0, slot], open_slots[slot] = 0, (item.category, *item.alternatives)
+    bias = np.tile(network.category_bias[site.room_type[0]].numpy(), (len(known), 1))
+    for slot, names in open_slots.items():
+        bias[slot, 1:] += [0 if name in names else NEVER for name in config.categories]
+    for _, which, at in task.wishes():
+        getattr(layout, f"{which}_wish")[at] = True
+
+    text = None
+    if clip and (said := {slot: s for i, slot in task.slots().items() if (s := request.brief.items[i].sentence)}):
+        text = torch.zeros(1, len(known), TEXT_WIDTH)
+        text[0, list(said)] = torch.from_numpy(clip.embed(list(said.values())))
+    return Job(
+        layout,
+        site,
+        frame,
+        key,
+        task.zone.reach if floored else None,
+        room.openings or (),
+        given,
+        task.obstacles,
+        bias,
+        text,
+    )
+
+
+def _additions(
+    task: Task, given: list[Piece], site: Site, rng: np.random.Generator, options: Options, network: Network
+) -> list[tuple[str, ...]]:
+    """For each piece that the model adds, the categories that it may be."""
+    request, names = task.request, network.config.categories
+    had = {piece.category for piece in given}
+    shut = request.brief.closed | (
+        BEDS if not task.main or any(p.category in BEDS for p in request.room.objects) else set()
+    )
+    allowed = tuple(name for name in names if name not in shut)
+    if not request.fill or not allowed or task.attempt > 1:
+        return []
+    groups = [
+        group
+        for group in ESSENTIALS.get(task.zone.room.room_type or "", ())
+        if not had.intersection(group) and not options.raw
+    ]
+    lacking = [choice for group in groups if (choice := tuple(name for name in group if name in allowed))]
+    if task.attempt:
+        return lacking
+    category = torch.tensor([[0, *(names.index(piece.category) + 1 for piece in given)]])
+    logits = network.count(category, site)[0].numpy()
+    count = (
+        (logits + rng.gumbel(size=len(logits))).argmax()
+        * float(network.count_scale[site.room_type[0]])
+        * options.density
+    )
+    count = max(int(count + rng.random()), 0 if given else 1)
+    return lacking + [allowed] * (min(count, 40) - len(lacking))
+
+
+def retry(task: Task) -> bool:
+    """Whether a task whose best layout is broken can ask for less, which it then does."""
+    failed = [i for k, i in enumerate(task.items) if task.job.faults[0, len(task.objects) + k]]
+    if (
+        len(task.job.layout.present.nonzero()) == len(task.objects)
+        or task.attempt > 3
+        or (task.attempt > 1 and not failed)
+    ):
+        return False
+    if task.attempt:
+        task.items = [i for i in task.items if i not in failed]
+    task.attempt += 1
+    return True
+
+
+def with_floor(request: Request, pieces: list[Piece], raw: bool) -> Request:
+    """Gives a room that has no floor a rectangle that fits a sample, with the openings that its prompt speaks of."""
+    corners = np.array([piece.corners() for piece in (*pieces, *request.room.objects)] or [[(-1.5, -1.5), (1.5, 1.5)]])
+    low, high = corners.min((0, 1)), corners.max((0, 1))
+    if not raw:
+        taken = sum(piece.size[0] * piece.size[1] for piece in pieces if piece.location[2] < 1)
+        size = np.maximum(high - low + 0.4, 3.0)
+        size = np.ceil(size * max(math.sqrt(taken / 0.33 / size.prod()), 1) * 10) / 10
+        middle = (low + high) / 2 * bool(request.room.objects)
+        low, high = middle - size / 2, middle + size / 2
+    (x0, y0), (x1, y1) = low.round(3).tolist(), high.round(3).tolist()
+    openings = request.room.openings
+    if openings is None and any(r.kind.endswith(("door", "window")) for r in request.brief.relations):
+        x = (x0 + x1) / 2
+        openings = (
+            Opening("door", (x0 + 0.2, y0), (x0 + 1.1, y0), 0, 2.1),
+            Opening("window", (x - 0.75, y1), (x + 0.75, y1), 0.9, 2.2),
+        )
+    return replace(
+        request, room=replace(request.room, floor=((x0, y0), (x1, y0), (x1, y1), (x0, y1)), holes=(), openings=openings)
+    )

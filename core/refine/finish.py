@@ -1,0 +1,126 @@
+"""What makes a sample look deliberate: shop sizes, equal sets, square angles and backs flush with their wall."""
+
+import torch
+from torch import Tensor
+
+from ..boxes import Pairs, along, bodies, dot, fixtures, relate, side_of, unit
+from ..categories import CATEGORIES, HANGING, SEATS, SOFAS, STORAGE, tagged
+from ..tensors import SIZE, WALL, Layout, Site, among, at, best, others, pick, trait
+from .groups import group
+from .relations import midpoint, wished
+from .ties import RIGID, SOFT, Ties
+
+ALWAYS_BACKED, OFTEN_BACKED = ({n for n, c in CATEGORIES.items() if c.wall == how} for how in ("always", "often"))
+WALL_GAP = 0.008
+
+
+def finish(layout: Layout, site: Site, gentle: bool = False) -> tuple[Layout, Ties]:
+    ties = Ties(layout)
+    layout = _turn_as_wished(_sizes(layout, site))
+    walls = relate(bodies(layout), fixtures(site))
+    backed, wall = _backing(layout, site, walls)
+    layout = _square(layout, site, walls, backed, wall)
+    normal = pick(site.front, wall)
+    flush = pick(site.centre, wall) + normal * (layout.size[..., 1:2] / 2 + WALL_GAP)
+    onto_wall = normal * (dot(flush - layout.position, normal) * backed)[..., None]
+    layout = group(layout._replace(position=layout.position + onto_wall), site, ties, backed, onto_wall, gentle)
+    # A follower takes its place from its leader, unless the two only share an axis.
+    alone = (ties.leader < 0) | among(layout, ALWAYS_BACKED)
+    ties.hold(normal, flush, (backed & alone) * RIGID)
+    _into_corners(layout, site, ties, backed & (ties.leader < 0))
+    between, middle = wished(layout, "between").any(-1), wished(layout, "middle")
+    point = torch.where(between[..., None], midpoint(layout), site.centroid[:, None])
+    for axis in (layout.front, side_of(layout.front)):
+        ties.hold(axis, point, ((between | middle) & ~layout.fixed) * SOFT)
+    return _pair_up(layout, ties), ties
+
+
+def rest(layout: Layout, site: Site) -> Layout:
+    """Puts lamps against the ceiling and everything else on the floor."""
+    base = among(layout, HANGING) * (site.height[:, None] - layout.size[..., 2]).clamp(min=0)
+    return layout._replace(base=torch.where(layout.fixed, layout.base, base))
+
+
+def _sizes(layout: Layout, site: Site) -> Layout:
+    known = layout.known[..., SIZE]
+    size = torch.where(
+        known, layout.size, layout.size.clamp(trait(layout.category, "low"), trait(layout.category, "high"))
+    )
+    # A set takes the size of its first piece whose size is given, else of its first.
+    same = (layout.category[:, :, None] == layout.category[:, None]) & layout.present[:, None]
+    order = torch.arange(same.shape[1], device=same.device) - 100.0 * known.any(-1)
+    first = best(order[:, None], same)[1]
+    size = torch.where(among(layout, tagged("matched"))[..., None], pick(size, first), size)
+    size = torch.cat([size[..., :2], size[..., 2:].minimum(site.height[:, None, None] - 0.05)], -1)
+    return layout._replace(size=torch.where(known, layout.size, size))
+
+
+def _turn_as_wished(layout: Layout) -> Layout:
+    wish = wished(layout, "facing", "around") & among(layout, SEATS | SOFAS)[..., None]
+    toward = unit(pick(layout.position, wish.float().argmax(-1)) - layout.position)
+    turns = wish.any(-1) & ~layout.fixed & (dot(toward, layout.front) < 0.75)
+    return layout._replace(front=torch.where(turns[..., None], toward, layout.front))
+
+
+def _backing(layout: Layout, site: Site, walls: Pairs) -> tuple[Tensor, Tensor]:
+    """Whether each piece goes against a wall, and which."""
+    half = layout.size / 2
+    overhang = (walls.bx.abs() + half[..., :1] - site.half[:, None, :, 0]).clamp(min=0)
+    cost = (walls.by - half[..., 1:2]).abs() + overhang + 0.8 * (1 - walls.cos)
+    long_enough = site.half[:, None, :, 0] > 0.6 * half[..., :1]
+    cost, wall = best(cost, (site.kind == WALL)[:, None] & long_enough & (walls.by > -0.3))
+    reach = torch.where(among(layout, ALWAYS_BACKED), 2.0, among(layout, OFTEN_BACKED) * 0.3)
+    reach = torch.where(wished(layout, "against_wall", "corner") & ~among(layout, SEATS), 9.0, reach)
+    reach = torch.where(wished(layout, "against_wall"), 9.0, reach)
+    free = wished(layout, "middle") | wished(layout, "behind", "between").any(-1) & (cost > 0.3)
+    return (cost < reach) & ~free & ~layout.fixed & layout.present & ~among(layout, HANGING), wall
+
+
+def _square(layout: Layout, site: Site, walls: Pairs, backed: Tensor, wall: Tensor) -> Layout:
+    """Turns pieces square to their wall, or to a long one nearby. A seat, lamp or plant at a clear angle keeps it."""
+    straight = torch.maximum(walls.cos.abs(), walls.sin.abs())
+    nearby = best(walls.gap - site.half[:, None, :, 0] - 20 * straight, (site.kind == WALL)[:, None])[1]
+    cos, sin = at(walls.cos, nearby), at(walls.sin, nearby)
+    ahead = cos.abs() >= sin.abs()
+    square = along(pick(site.front, nearby), ~ahead * sin.sign(), ahead * cos.sign())
+    turns = ~layout.fixed & (at(straight, nearby) > 0.96 * among(layout, {"armchair", "chair", "floor_lamp", "plant"}))
+    front = torch.where(turns[..., None], square, layout.front)
+    return layout._replace(front=torch.where(backed[..., None], pick(site.front, wall), front))
+
+
+def _into_corners(layout: Layout, site: Site, ties: Ties, backed: Tensor) -> None:
+    """Closes the useless slot between a cupboard and the wall at its side, and draws pieces into a wished corner."""
+    walls = relate(bodies(layout), fixtures(site))
+    facing_it = (site.kind == WALL)[:, None] & (walls.by > 0) & (walls.apart[2] < 0)
+    corner = wished(layout, "corner") & ~layout.fixed
+    for way, closes in (
+        (walls.cos.abs() < 0.5, backed & among(layout, STORAGE | {"desk"})),
+        (walls.cos.abs() >= 0.5, None),
+    ):
+        gap, wall = best(walls.apart[3], facing_it & way)
+        drawn = corner & ~backed if closes is None else corner | closes & (gap < 0.22)
+        normal = pick(site.front, wall)
+        ties.hold(normal, layout.position - normal * (gap - WALL_GAP)[..., None], (drawn & (gap < 9)) * SOFT)
+
+
+def _pair_up(layout: Layout, ties: Ties) -> Layout:
+    """Two armchairs that nearly mirror one another, side by side or face to face, do so exactly."""
+    chairs = among(layout, {"armchair", "chair"}) & (ties.leader < 0)
+    p = relate(bodies(layout), bodies(layout))
+    twins = (
+        others(layout)
+        & chairs[:, :, None]
+        & chairs[:, None]
+        & (layout.category[:, :, None] == layout.category[:, None])
+    )
+    gap, twin = best(p.gap, twins)
+    slots = torch.arange(twin.shape[1], device=twin.device)
+    other = pick(layout.front, twin)
+    # The mirror lies square to the room, across the longer leg of the way from one to the other.
+    way = layout.position - pick(layout.position, twin)
+    normal = (way.abs() == way.abs().amax(-1, keepdim=True)).float()
+    mirrored = other - 2 * normal * dot(other, normal)[..., None]
+    chosen = (gap < 3.5) & (twin.gather(1, twin) == slots) & (twin < slots) & ~layout.fixed
+    chosen = chosen & (dot(mirrored, layout.front) > 0.85) & (dot(way, side_of(normal)).abs() < 0.45)
+    ties.align(twin, side_of(normal), torch.zeros_like(gap), chosen * RIGID)
+    return layout._replace(front=torch.where(chosen[..., None], mirrored, layout.front))

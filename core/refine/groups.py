@@ -1,0 +1,232 @@
+"""Finds the groups in a sample, and sets each follower exactly where it roughly stood by its leader."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from ..boxes import Pairs, along, bodies, dot, length, relate, side_of
+from ..categories import BEDS, HANGING, SEATS, SOFAS, TABLES
+from ..tensors import SIZE, Layout, Site, among, at, best, others, pick, trait
+from .relations import wished
+from .ties import RIGID, SOFT, Ties
+
+TUCK, ELBOW_ROOM = 0.13, 0.04  # metres that a seat goes under its table, and at least has beside it
+CHAISE = 0.9  # the depth of a corner sofa's seat, and the width of its chaise
+# The least height of a lamp's bottom: above a table, above something else that nobody walks through, and elsewhere.
+OVER_TABLE, OVER_FURNITURE, HEADROOM = 1.5, 1.65, 1.95
+LIT = TABLES | BEDS | {"coffee_table", "nightstand", "side_table"}
+
+
+def group(layout: Layout, site: Site, ties: Ties, backed: Tensor, moved: Tensor, gentle: bool) -> Layout:
+    """Leaders are settled before their followers. `moved` is how far each piece has just gone to its wall."""
+    p = relate(bodies(layout._replace(position=layout.position - moved)), bodies(layout))
+    layout = _nightstands(layout, p, ties)
+    layout = _seats(layout, p, ties, backed, gentle)
+    layout = _coffee_tables(layout, p, ties)
+    layout = _wishes(layout, ties, backed)
+    layout = _companions(layout, p, ties)
+    return _lamps(layout, site, ties)
+
+
+def _leaders(layout: Layout, cost: Tensor, followers: Tensor, leaders: Tensor) -> tuple[Tensor, Tensor]:
+    """Each follower's cheapest leader and its cost; one that the prompt ties it to comes first."""
+    asked = wished(layout, "next_to", "left", "right", "in_front", "facing", "around", "above")
+    return best(torch.where(asked, cost / 100 - 1, cost), followers[:, :, None] & leaders[:, None] & others(layout))
+
+
+def _ranks(chosen: Tensor, leader: Tensor, key: Tensor) -> tuple[Tensor, Tensor]:
+    """Each follower's place by `key` among those of its leader, and [B, N, N] who those are, itself included."""
+    key = key + 1e-4 * torch.arange(key.shape[1], device=key.device)
+    peers = chosen[:, None] & (leader[:, :, None] == leader[:, None])
+    return (peers & (key[:, None] < key[:, :, None])).sum(-1), peers
+
+
+def _sign(value: Tensor) -> Tensor:
+    return torch.where(value < 0, -1.0, 1.0)
+
+
+def _nightstands(layout: Layout, p: Pairs, ties: Ties) -> Layout:
+    cost, bed = _leaders(layout, p.gap, among(layout, {"nightstand"}), among(layout, BEDS))
+    chosen, (size, big) = (cost < 9) & ~(layout.fixed & (cost > 0.5)), (layout.size, pick(layout.size, bed))
+    x = at(p.bx + 9.0 * wished(layout, "right") - 9.0 * wished(layout, "left"), bed)
+    rank, peers = _ranks(chosen, bed, x)
+    side = torch.where(peers.sum(-1) == 2, 2.0 * rank - 1, _sign(x))
+    offset = side * ((big[..., 0] + size[..., 0]) / 2 + 0.03), (size[..., 1] - big[..., 1]) / 2
+    return ties.follow(layout, chosen, bed, offset, pick(layout.front, bed))
+
+
+def _seats(layout: Layout, p: Pairs, ties: Ties, backed: Tensor, gentle: bool) -> Layout:
+    """Spaces seats evenly along the sides of their table: front, right, back and left are 0 to 3."""
+    cost, table = _leaders(layout, p.gap, among(layout, SEATS), among(layout, TABLES))
+    looks = (at(p.ay, table) > 0) | among(layout, {"stool", "bar_stool"})
+    reach = torch.where(among(layout, {"dining_chair"}) & ~layout.fixed, 9.0, torch.where(looks, 0.4, 0.0))
+    chosen = cost < reach
+    dining, big = pick(among(layout, {"dining_table"}), table), pick(layout.size, table)
+    x, y, cos, sin = (at(field, table) for field in (p.bx, p.by, p.cos, p.sin))
+    at_end = x.abs() - big[..., 0] / 2 > y.abs() - big[..., 1] / 2
+    side = torch.where(at_end, 2 - _sign(x), 1 - _sign(y))
+    side = torch.where(layout.fixed, torch.where(sin.abs() > cos.abs(), 2 + _sign(sin), 1 + _sign(cos)), side)
+    before = at(wished(layout, "in_front"), table)
+    side = side * (dining | ~pick(backed, table) & ~at_end & ~before | layout.fixed)
+    across = torch.where(side % 2 == 0, x, -y) * _sign(1.5 - side)
+    rank, peers = _ranks(chosen, table, 10 * side + across)
+    count, pinned = peers.sum(-1), (peers & layout.fixed[:, None]).any(-1)
+    sides = torch.arange(4, device=side.device)
+    counts = peers.float() @ (side[..., None] == sides).float()
+
+    # A dining table that stands free has as many seats on one long side as on the other.
+    pitch = torch.where(peers, layout.size[:, None, :, 0], 0).amax(-1) + ELBOW_ROOM
+    long, short = big[..., :2].amax(-1), big[..., :2].amin(-1)
+    even = dining & ~pinned & ~pick(backed, table) & (count > 1) & (not gentle)
+    deep = big[..., 1] > 1.1 * big[..., 0]
+    on_ends = torch.where(deep, counts[..., 0] + counts[..., 2], counts[..., 1] + counts[..., 3])
+    crowded = count / 2 * pitch > long + 0.15 * ~pick(layout.known[..., 3], table)
+    ends = torch.where(count % 2 == 1, 1, 2 * (crowded | (on_ends >= 2) & ((count > 4) | (long < 1.35 * short))))
+    ends = torch.where(count == 2, 2 * (on_ends == 2), ends)
+    balanced = torch.stack([(count - ends) / 2, ends.clamp(max=1), (count - ends) / 2, ends // 2], -1)
+    balanced = torch.where((counts[..., 3] > counts[..., 1])[..., None], balanced.roll(2, -1), balanced)
+    counts = torch.where(even[..., None], torch.where(deep[..., None], balanced.roll(1, -1), balanced), counts)
+    passed = counts.cumsum(-1)
+    side = (rank[..., None] >= passed).sum(-1).clamp(max=3)
+    row = at(counts, side).clamp(min=1)
+    place = rank - at(passed, side) + (row + 1) / 2
+
+    # A table that is the model's own grows to seat them.
+    circle = even & (long < 1.1 * short) & (count > 4)
+    need = torch.stack([counts[..., 0::2].amax(-1), counts[..., 1::2].amax(-1), 0 * pitch], -1) * pitch[..., None]
+    need = torch.where(circle[..., None], 0.0, need * chosen[..., None])
+    mine = table[:, :, None] == torch.arange(table.shape[1], device=table.device)
+    grown = layout.size.maximum((mine[..., None] * need[:, :, None]).amax(1).minimum(trait(layout.category, "high")))
+    layout = layout._replace(size=torch.where(layout.known[..., SIZE], layout.size, grown))
+    half = pick(layout.size, table) / 2
+
+    tuck = torch.where(among(layout, {"armchair"}), -0.03, (layout.size[..., 1] - 0.25).clamp(0, TUCK))
+    out = layout.size[..., 1] / 2 - tuck
+    edge = torch.where(side % 2 == 0, half[..., 0], half[..., 1])
+    slide = place * (2 * edge / row).clamp(max=0.8).maximum(pitch)
+    # Seats that meet at a corner of the table stay out of each other's way.
+    corner = (at(counts.roll(1, -1), side) + at(counts.roll(-1, -1), side) > 0) & (
+        slide.abs() + pitch / 2 > edge - tuck
+    )
+    out = out + tuck * corner
+    angle = torch.where(circle, rank / count.clamp(min=1), side / 4) * 2 * math.pi
+    s, c = angle.sin(), angle.cos()
+    radius = s.abs() * half[..., 0] + c.abs() * half[..., 1] + out
+    # Round a round table every seat is as far out as the one that has to clear a corner of its box.
+    spokes = torch.where(peers, (radius - out)[:, None], 0).amax(-1) + 0.19 - layout.size[..., 1] / 2
+    ring = (pitch / 2 / (math.pi / count.clamp(min=3)).tan() + layout.size[..., 1] / 2).maximum(long / 2 + out)
+    radius, slide = torch.where(circle, spokes.maximum(ring), radius), slide * ~circle
+    offset = radius * s + slide * c, radius * c - slide * s
+    front = along(pick(layout.front, table), -s, -c)
+    loose = torch.where(pinned, SOFT, RIGID)
+    return ties.follow(layout, chosen, table, offset, front, (loose, loose))
+
+
+def _coffee_tables(layout: Layout, p: Pairs, ties: Ties) -> Layout:
+    astray = p.bx.abs() + (p.by - 1.2).abs() - 0.3 * layout.size[:, None, :, 0] + 1
+    cost, sofa = _leaders(layout, astray, among(layout, {"coffee_table"}), among(layout, SOFAS))
+    elsewhere = layout.room_wish.any(-1) & (cost > 1)
+    chosen = (cost < torch.where(layout.fixed, 1.0, 9.0)) & ~elsewhere
+    chosen = chosen & (_ranks(chosen, sofa, cost)[0] == 0)
+    size, big, axis = layout.size, pick(layout.size, sofa), pick(layout.front, sofa)
+    front = torch.where(layout.fixed[..., None], layout.front, axis)
+    depth = torch.where(dot(front, axis).abs() > 0.7, size[..., 1], size[..., 0])
+    gap = (at(p.by, sofa) - (big[..., 1] + depth) / 2).clamp(0.3, 0.55)
+    corner = pick(among(layout, {"corner_sofa"}), sofa)
+    nests = pick(bends(layout), sofa) & (big[..., 0] - CHAISE > size[..., 0] + 0.35)
+    shift = ((CHAISE + 0.3 + (size[..., 0] - big[..., 0]) / 2).clamp(min=CHAISE / 2)) * _sign(at(p.bx, sofa))
+    ahead = torch.where(nests, CHAISE + 0.38 - big[..., 1] / 2, big[..., 1] / 2 + torch.where(corner, 0.1, gap))
+    loose = torch.where(layout.fixed | wished(layout, "middle", "by_window"), SOFT, RIGID)
+    return ties.follow(layout, chosen, sofa, (shift * nests, ahead + depth / 2), front, (loose, loose))
+
+
+def bends(layout: Layout) -> Tensor:
+    """The corner sofas that may hold a table in their bend: those still to be built, since a chaise has a side."""
+    return among(layout, {"corner_sofa"}) & ~layout.known[..., SIZE].all(-1)
+
+
+def _wishes(layout: Layout, ties: Ties, backed: Tensor) -> Layout:
+    """Lines pieces up as the prompt asks. Distances are left to repair."""
+    p = relate(bodies(layout), bodies(layout))
+    side = wished(layout, "right").float() - wished(layout, "left").float()
+    line = wished(layout, "in_front").float() - wished(layout, "behind").float()
+    asked = (side != 0) | (line != 0)
+    anchor = asked.float().argmax(-1)
+    chosen = asked.any(-1) & ~among(layout, HANGING) & ~layout.fixed
+    x, y, side, line = (at(field, anchor) for field in (p.bx, p.by, side, line))
+    wide, deep = at(p.reach[2], anchor), at(p.reach[3], anchor)
+    rank, peers = _ranks(chosen, anchor + 100 * (side + 3 * line).long(), x)
+    abreast = (rank - (peers.sum(-1) - 1) / 2) * (layout.size[..., 0] + 0.15)
+    beside = side * (side * x).clamp(wide + 0.03, wide + 0.4), y.clamp(-deep / 2, deep / 2)
+    ahead = abreast, line * (line * y).clamp(deep + 0.1, deep + torch.where(line > 0, 3.0, 0.5))
+    offset = torch.where(side != 0, beside[0], ahead[0]), torch.where(side != 0, beside[1], ahead[1])
+    layout = ties.follow(layout, chosen & ~backed, anchor, offset, None, (SOFT, SOFT))
+    axis = side_of(pick(layout.front, anchor))
+    ties.align(anchor, axis, offset[0], (chosen & backed) * SOFT)
+
+    across = wished(layout, "facing", "opposite")
+    anchor = across.float().argmax(-1)
+    only = across.any(-1) & (_ranks(across.any(-1), anchor, x)[1].sum(-1) == 1) & (ties.leader < 0)
+    ties.align(anchor, side_of(layout.front), torch.zeros_like(x), only * SOFT)
+    return layout
+
+
+def _companions(layout: Layout, p: Pairs, ties: Ties) -> Layout:
+    """A side table at a sofa's end, a bench at a bed's foot, and a TV stand on the axis of its sofa or bed."""
+    size, free = layout.size, ~layout.fixed & ~layout.room_wish.any(-1)
+    beside = (p.bx.abs() > size[:, None, :, 0] / 2 - 0.1) & (p.by < size[:, None, :, 1] / 2)
+    leaders = among(layout, SOFAS | BEDS)
+    cost, leader = best(p.gap, (among(layout, {"side_table"}) & free)[..., None] & leaders[:, None] & beside)
+    big, side = pick(size, leader), _sign(at(p.bx, leader))
+    chosen = (cost < 0.4) & (_ranks(cost < 0.4, 2 * leader + (side > 0), cost)[0] == 0)
+    peers, slack = _ranks(chosen, leader, cost)[1], (big[..., 1] - size[..., 1]).abs() / 2
+    level = (peers * at(p.by, leader)[:, None]).sum(-1) / peers.sum(-1).clamp(min=1)  # a pair stands abreast
+    offset = side * ((big[..., 0] + size[..., 0]) / 2 + 0.05), level.clamp(-slack, slack)
+    layout = ties.follow(layout, chosen, leader, offset)
+
+    at_foot = (p.apart[2] < -0.2) & (p.by > size[:, None, :, 1] / 2)
+    cost, bed = best(p.gap, (among(layout, {"stool"}) & free)[..., None] & among(layout, BEDS)[:, None] & at_foot)
+    chosen = (cost < 0.4) & (_ranks(cost < 0.4, bed, cost)[1].sum(-1) == 1)
+    offset = torch.zeros_like(cost), (pick(size, bed)[..., 1] + size[..., 1]) / 2 + 0.04
+    layout = ties.follow(layout, chosen, bed, offset, pick(layout.front, bed))
+
+    p = relate(bodies(layout), bodies(layout))
+    watched = among(layout, {"tv_stand"})[..., None] & leaders[:, None] & (p.cos < -0.9) & (p.ay > 0)
+    cost, seat = best(p.ax.abs(), watched)
+    chosen = (cost < 2) & (_ranks(cost < 2, seat, cost)[0] == 0)
+    ties.align(seat, side_of(layout.front), torch.zeros_like(cost), chosen * 4 * SOFT)
+    return layout
+
+
+def _lamps(layout: Layout, site: Site, ties: Ties) -> Layout:
+    """Centres lamps over what they light, or in the room, and shortens them to leave headroom."""
+    p, lamps = relate(bodies(layout), bodies(layout)), among(layout, HANGING)
+    ceiling, top = site.height[:, None], layout.base + layout.size[..., 2]
+    off = torch.maximum(p.bx.abs() - layout.size[:, None, :, 0] / 2, p.by.abs() - layout.size[:, None, :, 1] / 2)
+    pull = 0.25 * among(layout, {"coffee_table"}) + 0.7 * among(layout, {"dining_table"})
+    lit = (among(layout, LIT) | wished(layout, "above").any(1)) & (top < ceiling - 0.45)
+    cost, under = _leaders(layout, off - pull[:, None], lamps, lit)
+    chosen, big = (cost < 0.05) & ~layout.fixed & ~wished(layout, "middle"), pick(layout.size, under)
+    deep = (big[..., 1] > 1.3 * big[..., 0]) & ~pick(among(layout, BEDS), under)
+    rank, peers = _ranks(chosen, under, torch.where(deep, at(p.by, under), at(p.bx, under)))
+    count, axis = peers.sum(-1).clamp(min=1), pick(layout.front, under)
+    pitch = (big[..., :2].amax(-1) / count).maximum(torch.where(peers, layout.size[:, None, :, 0], 0).amax(-1) + 0.05)
+    slide = (rank - (count - 1) / 2) * pitch
+    front = torch.where(deep[..., None], side_of(axis), axis)
+    layout = ties.follow(layout, chosen, under, (slide * ~deep, slide * deep), front)
+    central = lamps & ~chosen & ~layout.fixed & (length(layout.position - site.centroid[:, None]) < 0.7)
+    central = central & (central.sum(-1, keepdim=True) == 1)
+    layout = layout._replace(position=torch.where(central[..., None], site.centroid[:, None], layout.position))
+
+    over = chosen & (slide.abs() < big[..., :2].amax(-1) / 2 - 0.05)
+    lowest = torch.where(pick(among(layout, TABLES | {"nightstand"}), under), OVER_TABLE, OVER_FURNITURE)
+    lowest = torch.where(over, lowest, HEADROOM).maximum(chosen * (pick(top, under) + 0.1))
+    drop = layout.size[..., 2]
+    drop = (
+        drop.maximum(among(layout, {"pendant_lamp"}) * (ceiling - lowest - 0.6))
+        .minimum(ceiling - lowest)
+        .clamp(min=0.04)
+    )
+    drop = torch.where(lamps & ~layout.known[..., 5], drop, layout.size[..., 2])
+    return layout._replace(size=torch.cat([layout.size[..., :2], drop[..., None]], -1))

@@ -1,0 +1,97 @@
+"""The last check of a candidate, on the true outline: can a person come in and get to everything?"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry import Polygon
+
+from ..categories import BEDS, CATEGORIES, HANGING, KEEP_CLEAR, SOFAS, STORAGE, TABLES, tagged
+from ..encode import encode_layout, encode_site, frame_of
+from ..geometry import floor_polygon
+from ..room import Opening, Piece, Room
+from .judge import judge
+
+PERSON, ARM, DOORWAY, OPENING_DEPTH = 0.51, 0.44, 0.61, 0.45
+
+
+class Access(NamedTuple):
+    """Keys of the pieces at fault."""
+
+    broken: set[int]  # off the floor, or blocking a door
+    awkward: set[int]  # cutting the way to a door or a piece, or keeping a cupboard shut
+
+
+def _polygons(pieces: Sequence[Piece], grow: float = 0.0) -> np.ndarray:
+    return shapely.polygons(np.array([piece.corners(grow) for piece in pieces]).reshape(-1, 4, 2))
+
+
+def _door_blockers(door: Opening, floor: Polygon, shapes: np.ndarray) -> list[int]:
+    """Nothing, where a doorway's square of floor is free somewhere along the door; else what takes the best one."""
+    start, way = np.array(door.start), np.subtract(door.end, door.start)
+    width = np.hypot(*way)
+    if not shapely.dwithin(shapes, shapely.LineString([door.start, door.end]), DOORWAY).any():
+        return []
+    starts = start + np.linspace(0, max(1 - DOORWAY / width, 0), 12)[:, None] * way
+    lines = shapely.linestrings(np.stack([starts, starts + way * min(DOORWAY / width, 1)], 1))
+    squares = shapely.intersection(shapely.buffer(lines, DOORWAY, cap_style="flat"), floor)
+    hits = shapely.intersects(squares[:, None], shapes)
+    return np.flatnonzero(hits[hits.sum(1).argmin()]).tolist()
+
+
+def check_access(
+    floor: Polygon, openings: Sequence[Opening], pieces: Mapping[int, Piece], fixed: Sequence[Piece] = ()
+) -> Access:
+    """Judges `pieces`. The `fixed` ones are in the way too, but are never blamed."""
+    keys, everything = list(pieces), [*pieces.values(), *fixed]
+    shapes = _polygons(everything)
+    inner = _polygons(list(pieces.values()), -0.018)
+    broken = {keys[i] for i in np.flatnonzero(~shapely.covers(floor, inner))}
+    stands = np.array([p.location[2] < 1.5 and p.category not in {*HANGING, KEEP_CLEAR} for p in everything], bool)
+    movable = np.flatnonzero(stands[: len(keys)])
+    doors = [opening for opening in openings if opening.kind == "door" and opening.start != opening.end]
+    for door in doors:
+        broken |= {keys[movable[i]] for i in _door_blockers(door, floor, inner[movable])}
+    if not len(movable):
+        return Access(broken, set())
+
+    free = floor.difference(shapely.union_all(shapes[stands]))
+    lines = shapely.linestrings(np.array([[door.start, door.end] for door in doors]).reshape(-1, 2, 2))
+    parts = shapely.get_parts(free.buffer(-PERSON / 2, quad_segs=4))
+    walkway = max(parts, key=lambda part: (shapely.dwithin(part, lines, ARM).sum(), part.area), default=Polygon())
+    reach = np.array([2 * ARM if p.category in TABLES else ARM for p in everything])
+    visited = stands & [p.category in BEDS | SOFAS | STORAGE | TABLES for p in everything]
+    cut_off = [
+        *lines[~shapely.dwithin(walkway, lines, ARM)],
+        *shapes[visited & ~shapely.dwithin(walkway, shapes, reach)],
+    ]
+    for piece in everything:
+        if piece.category in STORAGE and piece.location[2] < 1.5:
+            x, y = piece.size[0] / 2, piece.size[1] / 2
+            corners = (-x, -y), (x, -y), (x, -y - OPENING_DEPTH), (-x, -y - OPENING_DEPTH)
+            ahead = Polygon([piece.to_world(*corner) for corner in corners])
+            if ahead.intersection(free).area < 0.72 * ahead.area:
+                cut_off.append(ahead)
+
+    # The blame goes to the piece, least of all a main one, that lies most in the way from there to the walkway.
+    awkward = set()
+    lesser = np.array([0.5 * (everything[i].category in tagged("main", "matched", "sofa")) for i in movable])
+    for place in cut_off:
+        way = place if walkway.is_empty else shapely.shortest_line(place.centroid, walkway)
+        awkward.add(keys[movable[(shapely.distance(way, shapes[movable]) + lesser).argmin()]])
+    return Access(broken, awkward)
+
+
+def is_valid(room: Room) -> bool:
+    """No unpinned piece collides, leaves the floor or blocks a door."""
+    frame = frame_of(room)
+    pieces = [piece for piece in room.objects if piece.category in CATEGORIES]
+    layout = encode_layout(pieces, frame, list(CATEGORIES))
+    for slot, piece in enumerate(pieces):
+        layout.known[0, slot] = piece.pinned
+    site = encode_site(room, [piece for piece in room.objects if piece.category not in CATEGORIES], frame, ())
+    loose = {slot: piece for slot, piece in enumerate(pieces) if not piece.pinned}
+    return not (
+        judge(layout, site).broken.any() or check_access(floor_polygon(room), room.openings or (), loose).broken
+    )

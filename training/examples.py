@@ -1,0 +1,56 @@
+"""Finished rooms as padded tensors, in buckets by size, and their file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from torch.utils._pytree import tree_flatten, tree_leaves, tree_map, tree_unflatten
+
+from ..core.atomic import atomic
+from ..core.encode import Frame, encode_layout, encode_site
+from ..core.room import Room
+from ..core.tensors import Layout, Site, join, widen
+
+SHAPES = (8, 16), (16, 24), (20, 40), (32, 64)  # slots and fixtures
+SENTENCES = 4  # kept for each piece
+
+
+class Examples(NamedTuple):
+    layout: Layout  # with no wishes
+    site: Site
+    source: Tensor  # [B] the room that each is a variant of
+    typical: Tensor  # [B] bool: what it holds is a fair example of its type
+    sentences: Tensor  # [B, N, SENTENCES] what people wrote of each piece, as rows of the bank; 0 is nothing
+
+
+def pack(rows: Sequence[tuple[Layout, Site, int, bool]], shapes: Sequence[tuple[int, int]] = SHAPES) -> list[Examples]:
+    """One bucket for each shape, perhaps empty. A room too large for the last is left out."""
+    blank = encode_layout((), Frame(), ()), encode_site(Room(), (), Frame(), ()), 0, False
+    buckets: list[list[tuple[Layout, Site, int, bool]]] = [[blank] for _ in shapes]
+    for row in rows:
+        slots, fixtures = int(row[0].present[0].nonzero().max()) + 1, int((row[1].kind > 0).sum())
+        fits = [k for k, shape in enumerate(shapes) if slots <= shape[0] and fixtures <= shape[1]]
+        if fits:
+            buckets[fits[0]].append(row)
+    packed = []
+    for (slots, fixtures), bucket in zip(shapes, buckets, strict=True):
+        layouts, sites = zip(*(widen(layout, site, slots, fixtures) for layout, site, *_ in bucket), strict=True)
+        layout = join(layouts)
+        layout = layout._replace(pair_wish=layout.pair_wish[..., :0], category=layout.category * layout.present)
+        labels = (torch.tensor([row[k] for row in bucket]) for k in (2, 3))
+        sentences = torch.zeros(len(bucket), slots, SENTENCES, dtype=torch.int32)
+        packed.append(tree_map(lambda field: field[1:], Examples(layout, join(sites), *labels, sentences)))
+    return packed
+
+
+def save_examples(buckets: Sequence[Examples], path: Path) -> None:
+    with atomic(path) as partial:
+        save_file({str(k): leaf.contiguous() for k, leaf in enumerate(tree_leaves(buckets))}, partial)
+
+
+def load_examples(path: Path) -> list[Examples]:
+    tensors = load_file(path)
+    return tree_unflatten([tensors[str(k)] for k in range(len(tensors))], tree_flatten(pack([]))[1])

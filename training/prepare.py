@@ -1,0 +1,123 @@
+"""Turns a few thousand noisy rooms into many finished ones, as tensors.
+
+Every variant goes through the pipeline's own finishing, repair and judging, and is kept only without a fault.
+Given a teacher, half of the variants are a room's pieces that the teacher lays out on another floor.
+"""
+
+import math
+import multiprocessing
+import os
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch.utils._pytree import tree_map
+from tqdm import tqdm
+
+from ..core.boxes import bodies, fixtures, relate
+from ..core.encode import encode_layout, encode_site, frame_of
+from ..core.engine import Engine
+from ..core.geometry import floor_polygon
+from ..core.model.network import Config, Network
+from ..core.model.weights import load_model
+from ..core.room import Room
+from ..core.search import CLEAR, DROP, FRESH, KEEP, REDO, WIDEN, Job, Plan, search
+from ..core.tensors import OPEN, WALL
+from .examples import SHAPES, Examples, pack
+from .variants import Varier, is_whole
+
+SETTLE = Plan("full", ((KEEP,), (KEEP,), (DROP, DROP), (DROP, CLEAR), (CLEAR,)))
+TEACH = Plan("full", ((FRESH, FRESH), (REDO, WIDEN), (DROP, REDO)))
+MOST_LOST = 0.25  # of a room's pieces
+CHUNK = 768
+
+
+def settle(rooms: Sequence[Room], engine: Engine, plan: Plan, seed: int) -> list[Job | None]:
+    """Each room's finished job, or None where it keeps a fault or loses too much."""
+    config, jobs = engine.network.config, []
+    for index, room in enumerate(rooms):
+        frame = frame_of(room)
+        pieces = [piece for piece in room.objects if piece.category in config.categories]
+        obstacles = [piece for piece in room.objects if piece.category not in config.categories]
+        layout, site = (
+            encode_layout(pieces, frame, config.categories),
+            encode_site(room, obstacles, frame, config.room_types),
+        )
+        jobs.append(Job(layout, site, frame, (seed, index), floor_polygon(room), room.openings or (), (), obstacles))
+    counts = [int(job.layout.present.sum()) for job in jobs]
+    for _ in search(jobs, engine, plan):
+        pass
+    return [
+        job
+        if not job.faults.any()
+        and len(job.pieces) >= math.floor((1 - MOST_LOST) * count + 0.5)
+        and is_whole(replace(room, objects=tuple(job.pieces.values())))
+        else None
+        for room, job, count in zip(rooms, jobs, counts, strict=True)
+    ]
+
+
+def _open_walls(examples: Examples, rng: np.random.Generator) -> Examples:
+    """In some rooms, turns walls that nothing stands against into the open edges of a zone."""
+    layout, site = examples.layout, examples.site
+    walls = relate(bodies(layout), fixtures(site))
+    used = ((walls.gap < 0.1) & (walls.cos > 0.9) & layout.present[..., None]).any(1)
+    chosen = torch.from_numpy((rng.random((len(used), 1)) < 0.1) & (rng.random(used.shape) < 0.7))
+    opened = chosen & ~used & (site.kind == WALL) & (site.half[..., 0] > 1.2)
+    return examples._replace(site=site._replace(kind=torch.where(opened, OPEN, site.kind)))
+
+
+class _Worker:
+    current: "_Worker"
+
+    def __init__(self, rooms: Sequence[Room], config: Config, teacher: Path | None, device: torch.device) -> None:
+        self.varier, self.plain = Varier(rooms), Engine(Network(config), torch.device("cpu"))
+        self.teacher = Engine(load_model(teacher), device) if teacher else None
+        _Worker.current = self
+
+    def make(self, sources: np.ndarray, seed: int, taught: bool) -> list[Examples]:
+        rng = np.random.default_rng(seed)
+        unusual = (rng.random(len(sources)) < 0.3) & taught
+        if taught and self.teacher:
+            rooms = [self.varier.elsewhere(i, rng, odd) for i, odd in zip(sources, unusual, strict=True)]
+            jobs = settle(rooms, self.teacher, TEACH, seed)
+        else:
+            jobs = settle([self.varier.similar(i, rng) for i in sources], self.plain, SETTLE, seed)
+        # The source of a taught example is counted apart, so that both kinds weigh the same.
+        labels = sources + taught * len(self.varier.rooms)
+        kept = [
+            (job.layout, job.site, int(i), not odd) for job, i, odd in zip(jobs, labels, unusual, strict=True) if job
+        ]
+        return [_open_walls(bucket, rng) for bucket in pack(kept)]
+
+
+def _start_worker(*arguments: Any) -> None:
+    torch.set_num_threads(1)
+    _Worker(*arguments)
+
+
+def _work(task: tuple[np.ndarray, int, bool]) -> list[Examples]:
+    return tree_map(torch.Tensor.numpy, _Worker.current.make(*task))
+
+
+def prepare(
+    rooms: Sequence[Room], config: Config, variants: int, seed: int, teacher: Path | None, device: torch.device
+) -> list[Examples]:
+    """Tries `variants` of each tidy room, on every core, and returns a bucket of examples for each of SHAPES."""
+    order = np.random.default_rng(seed).permutation(len(rooms) * variants) % len(rooms)
+    chunks = np.array_split(order, max(math.ceil(len(order) / CHUNK), 2 if teacher else 1))
+    tasks = [(chunk, seed * len(chunks) + k, teacher is not None and k % 2 == 1) for k, chunk in enumerate(chunks)]
+    setup = rooms, config, teacher, device
+    if len(tasks) <= 2:
+        made = [_Worker(*setup).make(*task) for task in tasks]
+    else:
+        workers = min(os.cpu_count() or 1, len(tasks), 16)
+        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, setup) as pool:
+            made = tree_map(
+                torch.from_numpy, list(tqdm(pool.map(_work, tasks), "Making variants", len(tasks), mininterval=5))
+            )
+    return [tree_map(lambda *parts: torch.cat(parts), *(buckets[k] for buckets in made)) for k in range(len(SHAPES))]

@@ -1,0 +1,202 @@
+"""Changes that keep a designer's room right, or nearly so. Repair and judging then finish or reject each result."""
+
+import cmath
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+import shapely
+from shapely.geometry import LineString, Polygon
+from shapely.geometry.polygon import orient
+
+from ..core.categories import BEDS, ESSENTIALS, HANGING, SEATS, TABLES
+from ..core.encode import frame_of
+from ..core.geometry import floor_polygon, footprint
+from ..core.room import Opening, Piece, Point, Ring, Room
+
+OBSTACLE = "obstacle"
+
+
+def warp(room: Room, move: Callable[[complex], complex], turn: Callable[[complex], complex]) -> Room:
+    """Maps every point, and every piece's front. Pieces keep their sizes."""
+
+    def point(p: Sequence[float]) -> Point:
+        z = move(complex(p[0], p[1]))
+        return z.real, z.imag
+
+    def piece(p: Piece) -> Piece:
+        yaw = cmath.phase(1j * turn(complex(*p.front)))
+        return replace(p, location=(*point(p.location), p.location[2]), yaw=yaw)
+
+    return replace(
+        room,
+        floor=tuple(map(point, room.floor)),
+        holes=tuple(tuple(map(point, hole)) for hole in room.holes),
+        openings=room.openings and tuple(replace(o, start=point(o.start), end=point(o.end)) for o in room.openings),
+        objects=tuple(map(piece, room.objects)),
+    )
+
+
+def stretch(room: Room, x: float, y: float) -> Room:
+    """Moves the walls, and the pieces in proportion; a negative factor mirrors."""
+    sx, sy = math.copysign(1, x), math.copysign(1, y)
+    return warp(room, lambda z: complex(z.real * x, z.imag * y), lambda z: complex(z.real * sx, z.imag * sy))
+
+
+def quarter_turn(room: Room) -> Room:
+    return warp(room, lambda z: 1j * z, lambda z: 1j * z)
+
+
+def tidy(room: Room) -> Room | None:
+    """The room centred and square, less doubled pieces and with plain slips of labelling mended; None if unfit."""
+    frame = frame_of(room)
+    room = warp(room, lambda z: (z - frame.origin) / frame.turn, lambda z: z / frame.turn)
+    kinds = {piece.category for piece in room.objects}
+    kept: list[Piece] = []
+    for piece in room.objects:
+        shape = footprint(piece)
+        doubles = (p for p in kept if p.category == piece.category)
+        if any(shape.intersection(footprint(p)).area > 0.5 * min(shape.area, footprint(p).area) for p in doubles):
+            continue
+        if piece.category == "nightstand" and not kinds & BEDS:
+            piece = replace(piece, category="side_table")
+        if piece.category == "dining_chair" and not kinds & TABLES:
+            piece = replace(piece, category="chair")
+        kept.append(piece)
+    room = replace(room, objects=tuple(kept))
+    return room if is_whole(room) and floor_polygon(room).is_valid else None
+
+
+def is_whole(room: Room) -> bool:
+    kinds = [piece.category for piece in room.objects]
+    seated = "dining_table" not in kinds or sum(kind in SEATS for kind in kinds) > 1
+    return (
+        len(kinds) > 1 and seated and all(set(group) & set(kinds) for group in ESSENTIALS.get(room.room_type or "", ()))
+    )
+
+
+class Varier:
+    """Draws variants of tidy rooms, with floors and sizes borrowed from all of them."""
+
+    def __init__(self, rooms: Sequence[Room]) -> None:
+        self.rooms = rooms
+        self.extents = np.array([np.max(room.floor, 0) for room in rooms])
+        self.areas = np.array([floor_polygon(room).area for room in rooms])
+        self.pieces = defaultdict(list)
+        for room in rooms:
+            for piece in room.objects:
+                self.pieces[piece.category].append(piece)
+
+    def similar(self, index: int, rng: np.random.Generator) -> Room:
+        """The same design on a stretched floor, or on another room's of about its size."""
+        room, extent = self.rooms[index], self.extents[index]
+        if rng.random() < 0.35:
+            ratios = np.concatenate([self.extents, self.extents[:, ::-1]]) / extent
+            other = rng.choice(np.flatnonzero(((ratios > 0.9) & (ratios < 1.25)).all(1)))
+            shell = self.rooms[other] if other < len(self.rooms) else quarter_turn(self.rooms[other - len(self.rooms)])
+            shell = stretch(shell, *rng.choice([-1, 1], 2))
+            room = replace(shell, objects=stretch(room, *ratios[other]).objects, room_type=room.room_type)
+        else:
+            room = stretch(room, *np.exp(rng.normal(0.03, 0.08, 2)))
+        return furbish(self._resized(room, rng), rng)
+
+    def elsewhere(self, index: int, rng: np.random.Generator, unusual: bool) -> Room:
+        """The room's pieces, still to be laid out, on any floor of about its area. Prompts ask for `unusual` mixes."""
+        room, ratios = self.rooms[index], self.areas / self.areas[index]
+        low, high = (1.1, 2.6) if unusual else (0.9, 1.2)
+        shell = self.rooms[rng.choice(np.append(np.flatnonzero((ratios > low) & (ratios < high)), index))]
+        shell = stretch(shell, *np.exp(rng.normal(0, 0.08, 2)))
+        pieces = list(room.objects)
+        if unusual:
+            kinds = [kind for kind in self.pieces if kind not in ("nightstand", "dining_chair", "dining_table")]
+            pieces = [p for p in pieces if rng.random() < 0.8 or p.category in BEDS | TABLES]
+            for kind in rng.choice(kinds, rng.integers(1, 4)):
+                pieces += [self.pieces[kind][0]] * (2 if rng.random() < 0.25 else 1)
+        shell = furbish(replace(shell, objects=()), rng)
+        return replace(shell, objects=(*pieces, *shell.objects), room_type=room.room_type)
+
+    def _resized(self, room: Room, rng: np.random.Generator) -> Room:
+        """Gives some kinds of piece the size of another of their kind, with the back where it was."""
+        sizes = {
+            kind: self.pieces[kind][rng.integers(len(self.pieces[kind]))].size
+            for kind in sorted({piece.category for piece in room.objects})
+            if rng.random() < 0.3
+        }
+        pieces = []
+        for piece in room.objects:
+            w, d, h = sizes.get(piece.category, piece.size) * np.exp(rng.normal(0, 0.025, 3))
+            w = min(w, 1.25 * piece.size[0])
+            location = (*piece.to_world(0, (piece.size[1] - d) / 2), 0.0)
+            pieces.append(replace(piece, size=(w, d, h), location=location))
+        return replace(room, objects=tuple(pieces))
+
+
+def furbish(room: Room, rng: np.random.Generator) -> Room:
+    """Perhaps reshapes the outline, and adds openings and an obstacle, each where the pieces leave space."""
+    standing = [footprint(p) for p in room.objects if p.category not in HANGING]
+    taken = shapely.union_all(standing)
+    lines = shapely.MultiLineString([[o.start, o.end] for o in room.openings or ()])
+    for _ in range(rng.choice([0, 1, 3], p=[0.6, 0.25, 0.15])):
+        room = replace(room, floor=_reshaped(room.floor, taken.union(lines), rng))
+    floor = floor_polygon(room)
+    if room.openings is None and rng.random() < 0.7:
+        tall = shapely.union_all([footprint(p) for p in room.objects if p.category not in HANGING and p.size[2] > 1.2])
+        doors = _openings("door", rng.choice([1, 2], p=[0.75, 0.25]), floor, taken, rng)
+        tall = shapely.union_all([tall, *(LineString([o.start, o.end]).buffer(0.2) for o in doors)])
+        windows = _openings("window", rng.choice([0, 1, 2], p=[0.1, 0.7, 0.2]), floor, tall, rng)
+        room = replace(room, openings=(*doors, *windows) if doors else None)
+    if rng.random() < 0.15:
+        x, y = rng.uniform(floor.bounds[:2], floor.bounds[2:])
+        width, depth, height = rng.uniform([0.2, 0.2, 0.5], [1.4, 1.0, 3.0])
+        obstacle = Piece(OBSTACLE, (x, y, 0), (width, depth, height), rng.integers(4) * math.pi / 2)
+        if not footprint(obstacle, 0.05).intersects(taken.union(lines.buffer(0.9))):
+            room = replace(room, objects=(*room.objects, obstacle))
+    return replace(room, height=float(np.clip(room.height + rng.normal(0.03, 0.1), 2.3, 4)))
+
+
+def _reshaped(ring: Ring, taken: shapely.Geometry, rng: np.random.Generator) -> Ring:
+    """Cuts a notch or a slant from a corner, or adds an alcove or a rounded bay to a wall."""
+    floor, k = Polygon(ring), rng.integers(len(ring))
+    a, b = complex(*ring[k - 1]), complex(*ring[k])
+    w, d = rng.uniform(0.3, 1.6), rng.uniform(0.25, 1.0)
+    kind, way = rng.integers(4), (b - a) / max(abs(b - a), 1e-9)
+    middle = b if kind < 2 else a + (b - a) * rng.uniform(0.3, 0.7)
+    corners = {
+        1: [w, 1j * d, -w, -1j * d],
+        3: [complex(w * math.cos(t), d * math.sin(t)) for t in np.arange(10) * math.pi / 5],
+    }
+    points = [middle + way * z for z in corners.get(int(kind), [w + 1j * d, -w + 1j * d, -w - 1j * d, w - 1j * d])]
+    patch = Polygon([(z.real, z.imag) for z in points])
+    changed = (floor.difference(patch) if kind < 2 else floor.union(patch)).simplify(0.01)
+    if (
+        patch.intersects(taken)
+        or changed.geom_type != "Polygon"
+        or changed.interiors
+        or changed.area < 0.8 * floor.area
+    ):
+        return ring
+    return tuple(changed.exterior.coords[:-1])
+
+
+def _openings(
+    kind: Literal["door", "window"], count: int, floor: Polygon, taken: shapely.Geometry, rng: np.random.Generator
+) -> list[Opening]:
+    corners = np.array(orient(floor).exterior.coords)
+    lengths = np.linalg.norm(np.diff(corners, axis=0), axis=1)
+    found: list[Opening] = []
+    for _ in range(12):
+        k = rng.choice(len(lengths), p=lengths / lengths.sum())
+        width = rng.uniform(0.8, 1.0) if kind == "door" and (not found or rng.random() < 0.6) else rng.uniform(0.9, 2.4)
+        if len(found) < count and lengths[k] > width + 0.1:
+            # Doors are mostly near a corner, and windows near the middle.
+            at = 0.05 + (lengths[k] - width - 0.1) * (rng.beta(0.4, 0.4) if kind == "door" else rng.beta(3, 3))
+            start, end = (tuple(corners[k] + (corners[k + 1] - corners[k]) * s / lengths[k]) for s in (at, at + width))
+            zone = LineString([start, end]).buffer(0.8 if kind == "door" else 0.4, cap_style="flat")
+            if not zone.intersects(taken):
+                sill = 0.0 if kind == "door" else float(rng.choice([0.1, 0.5, 0.9, 0.9]))
+                found.append(Opening(kind, start, end, sill, 2.2))
+                taken = taken.union(zone)
+    return found
