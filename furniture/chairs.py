@@ -158,7 +158,7 @@ def office_chair(m: Draft, w: float, d: float, h: float) -> None:
 
 @builds("bar_stool", "seat leg")
 def bar_stool(m: Draft, w: float, d: float, h: float) -> None:
-    seat = h if h < 0.82 else min(0.76, h - 0.18)
+    seat = seat_height(m.piece)
     _splayed_legs(m, w, d, seat - 0.05, 0.36)
     if seat < h:
         _shell(m, w, d, seat, h)

@@ -117,7 +117,7 @@ def rounded_cube(spans: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, Faces]
 
 @cache
 def piping(upright: bool) -> tuple[np.ndarray, np.ndarray, Faces]:
-    """A cord round the top or the front of a rounded cube: each point's corner, and its directions to and round the cord."""
+    """A cord round a rounded cube's top or front: each point's corner, and its ways to and round the cord."""
     signs, outward = (np.c_[ring, ring[:, 0]][:, :, None] for ring in round_corners(4))
     tilt = np.pi / 4 + np.linspace(-1.9, 1.9, 7)
     rows = [(*signs, 1), (*(outward * 0.5**0.5), 0.5**0.5), (*(outward * np.cos(tilt)), np.sin(tilt))]

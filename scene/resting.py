@@ -78,7 +78,8 @@ class Support:
             return planned, np.inf
         z = levels[np.abs(levels - planned).argmin()] if levels[-1] > planned + thing.size[2] else levels[-1]
         tops = np.where(hits < z + thing.size[2], hits, -np.inf).max(1)
-        return float(z), float(min(np.ptp(tops), 0.9))
+        in_the_way = self.high[near, 2][self.low[near, 2] < z + thing.size[2]]
+        return float(z), float(min(in_the_way.max() - tops.min(), 0.9))
 
 
 def _meshes(root: Object) -> list[tuple[bpy.types.Mesh, Matrix]]:

@@ -155,11 +155,11 @@ class Stylist:
             return
         side, width = self.random.choice((-1, 1)), piece.size[0]
         if width > 1.1 and self.random.random() < 0.65:
-            self._lamp(i, piece, (0.85 * side, 0.2))
+            self._lamp(i, piece, (0.85 * side, -0.3))
         elif width > 0.7:
             self._put(i, self.random.choice(("sculpture", "photo_frame")), (0.7 * side, 0.2), turn=-0.25 * side)
-        wide = min(0.34, piece.size[1] - 0.04)
-        self._put(i, self.random.choice((_thing("vase", (wide, wide, 0.5)), _thing("plant"))), (-0.8 * side, 0))
+        wide = round(max(0.16, min(0.34, piece.size[1] - 0.1)), 2)
+        self._put(i, self.random.choice((_thing("vase", (wide, wide, 0.5)), _thing("plant"))), (-0.8 * side, -0.6))
         self._books(i, (-0.05 * side, -0.3), (0.9 * side, -0.3))
 
     def _sofa(self, i: int, piece: Piece) -> None:

@@ -96,7 +96,10 @@ def work_height(piece: Piece) -> float:
 
 
 def seat_height(piece: Piece) -> float:
-    return min(0.46, 0.58 * piece.size[2])
+    height = piece.size[2]
+    if piece.category == "bar_stool":  # a high one has a back
+        return height if height < 0.82 else min(0.76, height - 0.18)
+    return min(0.46, 0.58 * height)
 
 
 def back_depth(piece: Piece) -> float:
@@ -157,7 +160,7 @@ def wing(piece: Piece, room: Room) -> float:
                 spans += min(xs), max(xs)
     if spans:
         left, right = min(spans) + width / 2, width / 2 - max(spans)
-        return math.copysign(min(usual, max(max(left, right) - 0.03, 0.6 * usual)), right - left)
+        return math.copysign(min(usual, max(max(left, right) - 0.06, 0.6 * usual)), right - left)
     left, right = (_wall_distance(piece.to_world(side * width / 2, -depth / 2), piece, side, room) for side in (-1, 1))
     return math.copysign(usual, left - right)
 
@@ -187,14 +190,14 @@ def surfaces(piece: Piece) -> list[Surface]:
         front = y - SOFA_DEPTH if has_wing(piece) else -y
         arm = SOFA_ARM if form in SOFAS else 0.12
         return [Surface((arm - x, x - arm), (front + 0.04, y - back_depth(piece) + 0.04), seat_height(piece))]
-    if form in ("chair", "dining_chair", "office_chair"):
+    if form in ("chair", "dining_chair", "office_chair", "bar_stool"):
         return [Surface((-0.16, 0.16), (0.08 - y, y - 0.2), seat_height(piece))]
     if form in ("desk", "dressing_table"):
         top = work_height(piece)
         behind = 0.03 if top == height else HUTCH_DEPTH + 0.01 if form == "desk" else 0.08
         front = y - DESK_DEPTH if has_wing(piece) else -y
         return [Surface((0.03 - x, x - 0.03), (front + 0.03, y - behind), top)]
-    oval = form in ("coffee_table", "side_table", "stool", "bar_stool") or (form == "dining_table" and is_round(piece))
+    oval = form in ("coffee_table", "side_table", "stool") or (form == "dining_table" and is_round(piece))
     front = y - min(0.3, y) if form == "piano" else -y
     found = [Surface((0.02 - x, x - 0.02), (front + 0.025, y - 0.01), height - 0.04 * (form == "bar_cart"), oval=oval)]
     if form in ("bookcase", "shelf") and is_built_in(piece):

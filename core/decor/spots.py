@@ -89,7 +89,9 @@ def on_wall(
     else:
         places = sorted((min(max(toward, a), b) for a, b in spans), key=lambda x: abs(x - toward))
     for x in places:
-        yield moved(thing, line.piece.to_world(x, -depth / 2 - 0.002), z, line.piece.yaw)
+        box = Box(moved(thing, line.piece.to_world(x, -depth / 2 - 0.002), z, line.piece.yaw))
+        if not box.hits(space.decor):
+            yield box.piece
 
 
 def hanging_height(space: Space, thing: Piece) -> float:
