@@ -178,9 +178,9 @@ def bunk_bed(m: Draft, w: float, d: float, h: float) -> None:
             m.box("wood", (0.03 - w / 2, steps[0]), (y[0] + 0.015, y[0] + 0.04), z)
     for x in steps:
         m.rod("wood", (x, 0.018 - d / 2, 0), (x, y[0] - 0.006, h - 0.015), 0.018, sides=4)
-    for _, z in split((0, upper), round(upper / 0.27)):
-        at = 0.018 - d / 2 + (ladder - 0.024) * z / h
-        m.rod("wood", (steps[0], at, z), (steps[1], at, z), 0.015)
+    for _, rung in split((0, upper), round(upper / 0.27)):
+        at = 0.018 - d / 2 + (ladder - 0.024) * rung / h
+        m.rod("wood", (steps[0], at, rung), (steps[1], at, rung), 0.015)
 
 
 @builds("crib", "body")
@@ -190,5 +190,5 @@ def crib(m: Draft, w: float, d: float, h: float) -> None:
         with m.at(turn=math.pi / 2):
             _spindles(m, "body", d - 0.001, side * (w / 2 - 0.021), (0.22 * h, h - 0.001), 0.01)
     m.cushion("linen", w - 0.07, d - 0.07, (0.22 * h, 0.22 * h + 0.13), 0.03)
-    blanket = (ends(w - 0.09), (0.05 - d / 2, 0)) if d > w else ((0.05 - w / 2, 0), ends(d - 0.09))
-    m.cushion("muted", *blanket, (0.22 * h + 0.1, 0.22 * h + 0.155), 0.02, (0, 0, 0.01))
+    x, y = (ends(w - 0.09), (0.05 - d / 2, 0)) if d > w else ((0.05 - w / 2, 0), ends(d - 0.09))
+    m.cushion("muted", x, y, (0.22 * h + 0.1, 0.22 * h + 0.155), 0.02, (0, 0, 0.01))

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from . import topology
 from .topology import Faces, circle
 
+Place = Sequence[float] | np.ndarray
 Span = float | tuple[float, float]  # (from, to), or a full size about zero
 
 
@@ -154,9 +155,7 @@ class Kit:
     def ball(self, role: str, at: Sequence[float], radius: float, tall: float = 1.0, sides: int = 12) -> None:
         self.lathe(role, topology.meridian(sides // 2 + 1) * (radius, radius * tall), at, sides)
 
-    def rod(
-        self, role: str, a: Sequence[float], b: Sequence[float], radius: float, end: float = 0, sides: int = 10
-    ) -> None:
+    def rod(self, role: str, a: Place, b: Place, radius: float, end: float = 0, sides: int = 10) -> None:
         """From a to b, tapering to the radius `end`. A steep rod is cut level, as a leg is."""
         dx, dy, dz = b[0] - a[0], b[1] - a[1], b[2] - a[2]
         run = math.hypot(dx, dy)

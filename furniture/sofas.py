@@ -117,13 +117,13 @@ def _couch(m: Draft, role: str, kind: str, w: float, d: float, h: float, widest:
     feet = [(ends(w), (front, d / 2))] * (kind != "wood")
     if wing:
         feet.append((ends((side * w / 2 - wing, side * w / 2)) if corner else blocks[1][0], (-d / 2, front + 0.14)))
-    for x, y in feet:
+    for across, along in feet:
         if kind == "plump":
-            m.box("black", shrunk(x, 0.06), shrunk(y, 0.06), (0, lift + 0.01), 0)
+            m.box("black", shrunk(across, 0.06), shrunk(along, 0.06), (0, lift + 0.01), 0)
         else:
-            legs(m, x, y, lift + 0.01, 0.027, 0.06)
+            legs(m, across, along, lift + 0.01, 0.027, 0.06)
             if kind == "track" and m.style == "mid_century":
-                rails(m, "leg", shrunk(x, 0.03), shrunk(y, 0.03), (lift - 0.03, lift + 0.005), 0.06)
+                rails(m, "leg", shrunk(across, 0.03), shrunk(along, 0.03), (lift - 0.03, lift + 0.005), 0.06)
 
 
 @builds("sofa corner_sofa", "sofa")

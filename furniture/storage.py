@@ -173,8 +173,8 @@ def bookcase(m: Draft, w: float, d: float, h: float) -> None:
     for z in levels[:-1]:
         m.box("body", w - 0.01, (0.008 - d / 2, d / 2 - 0.012), (z - BOARD, z))
     if m.style == "classic":
-        for z in ((0, levels[0] - 0.004), (h - 0.06, h - BOARD)):
-            m.box("body", w, (-d / 2, 0.003 - d / 2), z, 0.001)
+        for moulding in ((0, levels[0] - 0.004), (h - 0.06, h - BOARD)):
+            m.box("body", w, (-d / 2, 0.003 - d / 2), moulding, 0.001)
     _stock_shelves(m, (0.015 - d / 2, d / 2 - 0.012), 0.85)
 
 

@@ -51,8 +51,8 @@ def piano(m: Draft, w: float, d: float, h: float) -> None:
         m.box("white", (a, b), (0.012 - d / 2, 0.16 - d / 2), (keys - 0.018, keys), 0)
         if i % 7 not in (1, 4) and i < 51:
             m.box("black", (b - 0.006, b + 0.007), (0.065 - d / 2, 0.16 - d / 2), (keys, keys + 0.011), 0)
-    for x in (-0.09, 0, 0.09):
-        m.box("brass", (x - 0.015, x + 0.015), (case - 0.09, case), (0.04, 0.052))
+    for pedal in (-0.09, 0, 0.09):
+        m.box("brass", (pedal - 0.015, pedal + 0.015), (case - 0.09, case), (0.04, 0.052))
 
 
 @builds("bar_cart", "metal")

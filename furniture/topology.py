@@ -92,7 +92,7 @@ def grid(rows: int, columns: int, count: int = 1, closed: bool = False, caps: bo
     quads = np.stack((ring[:, :-1, :-1], ring[:, :-1, 1:], ring[:, 1:, 1:], ring[:, 1:, :-1]), -1).ravel()
     sizes = np.full(len(quads) // 4, 4, np.int32)
     if caps:
-        return Faces(np.r_[quads, index[0, 0, ::-1], index[0, -1]], np.r_[sizes, np.int32([columns, columns])])
+        return Faces(np.r_[quads, index[0, 0, ::-1], index[0, -1]], np.r_[sizes, np.full(2, columns, np.int32)])
     return Faces(quads, sizes)
 
 

@@ -61,7 +61,7 @@ class Support:
 
     def _level(self, spot: np.ndarray, thing: Piece, planned: float) -> tuple[float, float]:
         """The height of the surface at a spot, and how much it varies under the thing."""
-        turned = Piece("", (*spot, 0), thing.size, thing.yaw - self.piece.yaw)
+        turned = Piece("", (spot[0], spot[1], 0), thing.size, thing.yaw - self.piece.yaw)
         probes = np.array([turned.to_world(*probe) for probe in _PROBES * thing.size[:2]])
         (left, front), (right, back) = probes.min(0), probes.max(0)
         near = (

@@ -7,10 +7,11 @@ from ..room import Reading, Room
 from .asked import place_asked
 from .extras import Stylist
 from .kinds import KINDS
+from .refit import refit_decor
 from .space import Space
 from .styles import STYLE_WORDS, STYLES, choose_style
 
-__all__ = ["KINDS", "STYLES", "STYLE_WORDS", "choose_style", "decorate"]
+__all__ = ["KINDS", "STYLES", "STYLE_WORDS", "choose_style", "decorate", "refit_decor"]
 
 
 def decorate(room: Room, brief: Brief, *, extras: bool) -> Room:

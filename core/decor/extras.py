@@ -66,7 +66,7 @@ class Stylist:
         if books and topped:
             thing = self.random.choice((_thing("candle", (0.08, 0.08, 0.11)), _thing("bowl", (0.13, 0.13, 0.055))))
             box = Box(spots.moved(thing, books.location[:2], books.top, books.yaw, host))
-            if not (box.hits(self.space.overhead) or self.space.covers_opening(box)):
+            if not (box.hits(self.space.overhead + self.space.decor) or self.space.covers_opening(box)):
                 self._first([box.piece])
 
     def _lamp(self, host: int, piece: Piece, *places: Point) -> Piece | None:

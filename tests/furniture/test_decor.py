@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from shapely import LineString, Point
 
 from furnisher.core.brief import Brief, Item, Relation
-from furnisher.core.decor import KINDS, STYLES, choose_style, decorate
+from furnisher.core.decor import KINDS, STYLES, choose_style, decorate, refit_decor
 from furnisher.core.errors import FurnisherError
 from furnisher.core.geometry import door_zone, floor_polygon, footprint
 from furnisher.core.room import Opening, Piece, Room
@@ -184,3 +184,26 @@ def test_styles():
     assert choose_style(Room(style="classic"), "Mid-Century") == choose_style(Room(), "mid_century") == "mid_century"
     with pytest.raises(FurnisherError, match=r"baroque.*scandinavian"):
         choose_style(Room(), "baroque")
+
+
+def test_a_rug_and_pictures_follow_a_rearranged_sofa():
+    before = decorate(replace(LIVING, objects=LIVING.objects[:1]), Brief(), extras=True)
+    assert refit_decor(before, before.objects) == before
+    sofa = replace(LIVING.objects[SOFA], location=(0.46, 2.8, 0), yaw=math.pi / 2)
+    after = refit_decor(
+        replace(before, objects=(sofa,), decor=tuple(p for p in before.decor if p.support is None)), before.objects
+    )
+    assert_sound(after)
+    assert [p.size for p in after.decor] == [p.size for p in before.decor if p.support is None]
+    for kind in ("rug", "painting"):
+        assert footprint(next(p for p in after.decor if p.category == kind)).intersects(footprint(sofa))
+
+
+def test_a_picture_comes_out_from_behind_a_bookcase_unless_pinned():
+    picture = Piece("painting", (1.3, 4.48, 1.2), (0.03, 0.6, 0.8), math.pi / 2, handle="Mine", extra={"by": "me"})
+    (moved,) = refit_decor(replace(LIVING, decor=(picture,)), LIVING.objects).decor
+    assert not footprint(moved).intersects(footprint(LIVING.objects[BOOKCASE]))
+    assert floor_polygon(LIVING).exterior.buffer(0.04).contains(footprint(moved))
+    assert (moved.size, moved.handle, moved.extra) == (picture.size, "Mine", {"by": "me"})
+    pinned = replace(LIVING, decor=(replace(picture, pinned=True),))
+    assert refit_decor(pinned, LIVING.objects) == pinned
