@@ -1,5 +1,6 @@
 """Furnisher: furnishes rooms with a diffusion model. Importing it needs neither Blender nor torch."""
 
+import sys
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
@@ -23,11 +24,17 @@ def register() -> None:
             bpy.utils.register_class(cls)
             undo.callback(bpy.utils.unregister_class, cls)
         undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("furnisher", _command))
+        undo.callback(_free_models)
         _registered.push(undo.pop_all())
 
 
 def unregister() -> None:
     _registered.close()
+
+
+def _free_models() -> None:
+    if engine := sys.modules.get(f"{__name__}.core.engine"):
+        engine.forget_engines()
 
 
 def _command(argv: list[str]) -> int:

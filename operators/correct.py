@@ -15,7 +15,7 @@ from ..scene.target import last_floors, select_only, selection, target_floors
 from .furnish import leave_edit_mode
 from .job import NAVIGATION, Plain
 from .pieces import NO_PIECE, editable, selected_roots
-from .settings import AUTO, CATEGORY_ITEMS, ROOM_TYPE_ITEMS, chosen
+from .settings import AUTO, CATEGORY_MENU, ROOM_TYPE_ITEMS, chosen
 
 MARKER_ITEMS = [
     ("DOOR", "Door", "The floor in front of it stays free"),
@@ -72,7 +72,7 @@ class Mark(OnObject):
 
     bl_idname = "furnisher.mark"
     bl_label = "Treat As"
-    kind: EnumProperty(name="Treat As", items=[*MARK_ITEMS, *CATEGORY_ITEMS])
+    kind: EnumProperty(name="Treat As", items=[("", "Room", ""), *MARK_ITEMS, *CATEGORY_MENU])
 
     def run(self, context: Context) -> None:
         kind = chosen(self.kind)

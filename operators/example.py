@@ -27,8 +27,9 @@ class AddExample(Plain):
         floor = add_example(context, EXAMPLE_NAME)
         select_only(context, [floor])
         if (view := getattr(context.space_data, "region_3d", None)) and view.view_perspective != "CAMERA":
-            view.view_location, view.view_distance = world_box(floor).mean(0), 14 / unit_of(context)
-            view.view_rotation = Euler((math.radians(35), 0, math.radians(20))).to_quaternion()
+            view.view_location, view.view_distance = world_box(floor).mean(0), 11 / unit_of(context)
+            view.view_location.x += 0.9 / unit_of(context)  # the sidebar covers the right
+            view.view_rotation = Euler((math.radians(14), 0, 0)).to_quaternion()
 
 
 CLASSES = (AddExample,)

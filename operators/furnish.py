@@ -12,7 +12,7 @@ from bpy.types import Context, Event, Object
 from ..core.errors import RoomError
 from ..core.options import Mode, Options
 from ..core.room import Room
-from ..scene import survey
+from ..scene import props, survey
 from ..scene.target import NO_FLOOR, last_floors, pins_outside, select_only, selection
 from .job import Job, Steps, labelled
 from .preferences import check_device, computer_options
@@ -22,7 +22,7 @@ from .settings import MAX_SEED, chosen, press_properties
 if TYPE_CHECKING:
     from ..scene.read import SceneRoom
 
-_SETTINGS = tuple(press_properties())
+_SETTINGS = tuple(name for name in press_properties() if name != "room_type")  # which is each floor's own
 
 
 def furnish(rooms: Sequence[Room], options: Options) -> Steps[list[Room]]:
@@ -103,7 +103,7 @@ class Press(Job):
     def steps(self, context: Context) -> Steps[None]:
         settings = context.scene.furnisher
         for name in _SETTINGS:
-            if not self.properties.is_property_set(name) and name != "room_type":
+            if not self.properties.is_property_set(name):
                 setattr(self, name, getattr(settings, name))
         options = press_options(context, self, self.mode)
         scene_rooms = self.read(context)
@@ -116,11 +116,18 @@ class Press(Job):
         outside = [f'"{name}" is pinned but lies outside the floor' for name in pins_outside(context, scene_rooms)]
         floors, placed = self._apply(context, scene_rooms, results)
         settings.seed = self.seed
-        for name in _SETTINGS if self.options.is_repeat else ():
-            if name != "room_type":
-                setattr(settings, name, getattr(self, name))
+        if self.options.is_repeat:
+            self._adopt(settings, floors)
         results[0] = replace(results[0], notes=(*results[0].notes, *outside))
         record(self, context, self.mode, floors, results, placed)
+
+    def _adopt(self, settings: Any, floors: list[str]) -> None:
+        """What was set in Adjust Last Operation holds for the next press too."""
+        for name in _SETTINGS:
+            setattr(settings, name, getattr(self, name))
+        for floor in (bpy.data.objects[name] for name in floors):
+            if chosen(self.room_type) and not floor.library:
+                floor[props.ROOM_TYPE] = chosen(self.room_type)
 
     def _apply(self, context: Context, rooms: list["SceneRoom"], results: list[Room]) -> tuple[list[str], list[Object]]:
         """Where walls part a floor, its rooms that fail, such as a passage, are left as they are."""

@@ -1,5 +1,6 @@
 """Runs an operator's work, a generator: to its end for a script, and a slice at a time behind a progress bar."""
 
+import textwrap
 import time
 import traceback
 from collections.abc import Generator, Iterator
@@ -73,7 +74,7 @@ class Plain(Operator):
         try:
             yield
         except FurnisherError as error:
-            self.report({"ERROR"}, str(error))
+            self.report({"ERROR"}, str(error) if bpy.app.background else textwrap.fill(str(error), 80))
         except Exception as error:
             if bpy.app.debug_python:
                 traceback.print_exc()

@@ -13,7 +13,7 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
-from ..core.categories import CATEGORIES
+from ..core.categories import CATEGORIES, tagged
 from ..core.decor import STYLES
 from ..core.room import ROOM_TYPES
 
@@ -39,6 +39,20 @@ def chosen(identifier: str) -> str | None:
 
 ROOM_TYPE_ITEMS = items(ROOM_TYPES, "Taken from the prompt, the furniture, then the floor")
 CATEGORY_ITEMS = items(tuple(CATEGORIES))
+
+
+def _category_menu() -> Items:
+    """In columns: a nameless item is a column's heading."""
+    columns = {"Beds and Seats": tagged("bed", "sofa", "seat"), "Storage": tagged("storage", "tall")}
+    columns |= {"Tables": tagged("surface"), "Lamps and Plants": frozenset(CATEGORIES)}
+    menu, left = [], tuple(CATEGORIES)
+    for heading, names in columns.items():
+        menu += [("", heading, ""), *items(tuple(name for name in left if name in names))]
+        left = tuple(name for name in left if name not in names)
+    return menu
+
+
+CATEGORY_MENU = _category_menu()
 
 
 def press_properties(*flags: str) -> dict[str, object]:

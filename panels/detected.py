@@ -34,9 +34,11 @@ class Detected(Folded):
         layout, seen = self.layout, survey.snapshot()
         if seen.slow:
             layout.operator("furnisher.refresh", icon="FILE_REFRESH")
-        row = layout.row(align=True)
+        column = layout.column(align=True)
+        openings = column.row(align=True)
         for kind, name, _ in MARKER_ITEMS:
-            row.operator("furnisher.add_marker", text=f"+ {name.removeprefix('Keep ')}").kind = kind
+            place, text = (column, "Area to Keep Clear") if kind == "KEEP_CLEAR" else (openings, name)
+            place.operator("furnisher.add_marker", text=text, icon="ADD").kind = kind
         if selected := [obj for obj in selection(context)[:300] if obj.name not in seen.floors or not seen.rooms]:
             role = selected[0].get(props.ROLE) if len(selected) == 1 else None
             text = f"Treated As {title(str(role))}" if role else "Treat Selected As"

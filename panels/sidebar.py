@@ -39,7 +39,9 @@ class Main(Sidebar):
         layout, settings = self.layout, context.scene.furnisher
         layout.context_pointer_set("furnisher_panel", settings)
         _floors(context, layout, settings)
-        _prompt(context, layout, settings)
+        row = layout.row(align=True)
+        row.prop(settings, "prompt", text="", placeholder="Describe it (optional)")
+        row.operator("furnisher.edit_prompt", text="", icon="GREASEPENCIL")
         buttons = layout.column(align=True)
         first = buttons.row(align=True)
         first.scale_y = 1.6
@@ -52,6 +54,8 @@ class Main(Sidebar):
         _variations(layout, settings.last)
         _selection(context, layout)
         # What comes and goes is below the buttons, which so stay under the pointer.
+        if settings.prompt.strip() or settings.wanted:
+            layout.prop(settings, "fill")
         if problem := survey.snapshot().problem:
             paragraph(context, layout, problem, "ERROR")
         _result(context, layout, settings.last)
@@ -74,14 +78,6 @@ def _floors(context: Context, layout: UILayout, settings: Any) -> None:
         row.operator_menu_enum("furnisher.set_room_type", "room_type", text=title(kind)).object = floor.name
     if len(floors) > _MOST_FLOORS:
         column.label(text=f"and {len(floors) - _MOST_FLOORS} more floors")
-
-
-def _prompt(context: Context, layout: UILayout, settings: Any) -> None:
-    layout.prop(settings, "prompt", text="", placeholder="Describe the room (optional)")
-    if len(settings.prompt) > 32:  # the field shows its start only
-        paragraph(context, layout, settings.prompt[:400]).active = False
-    if settings.prompt.strip() or settings.wanted:
-        layout.prop(settings, "fill")
 
 
 def _variations(layout: UILayout, last: Any) -> None:
