@@ -119,8 +119,12 @@ class Building:
         if len(self.walls):
             top = min(self.walls[..., 2].max(), self.height(polygons(floor)[0]) if polygons(floor) else 0) - 0.03
             low = self._section(0.35).difference(grown(shapely.union_all(boxes), 0.01))
-            floor = _within_walls(floor, shapely.union(low, self._section(min(2.2, top)) if top > HEADROOM else low))
-            floor = _without_doorways(floor, self._section(top))
+            walls = shapely.union(low, self._section(min(2.2, top))) if top > HEADROOM else low
+            lintels = self._section(top)  # or beams, so these count only where the walls alone enclose nothing
+            inside, walled = _within_walls(floor, walls)
+            if not walled and (closed := _within_walls(floor, shapely.union(walls, lintels)))[1]:
+                inside = closed[0]
+            floor = _without_doorways(inside, lintels)
         found = [room.simplify(0.002) for room in polygons(grown(floor, -0.04, 0.04))]
         found = found[:1] + [room for room in found[1:] if room.area >= _SMALLEST and not grown(room, -0.8).is_empty]
         return [(room, [(s, z) for s, z in blocks if s in boxes and s.intersection(room).area > 0.1]) for room in found]
@@ -151,10 +155,13 @@ def _solid(lines: BaseGeometry) -> BaseGeometry:
     return grown(shapely.line_merge(lines).simplify(_SKIN / 4), _SKIN)
 
 
-def _within_walls(floor: BaseGeometry, lines: BaseGeometry) -> BaseGeometry:
-    """Takes from a floor what lies under its walls and outside them, and parts it at their doorways."""
+def _within_walls(floor: BaseGeometry, lines: BaseGeometry) -> tuple[BaseGeometry, bool]:
+    """Takes from a floor what lies under its walls and outside them, and parts it at their doorways.
+
+    Also tells whether walls enclose a room there, or leave the floor as it is.
+    """
     if not lines.intersects(grown(floor, -0.005)):
-        return floor
+        return floor, True
     walls = _solid(lines)
     closed = grown(walls, _DOORWAY / 2, -_DOORWAY / 2).union(walls)
     cores = polygons(floor.difference(closed))
@@ -164,10 +171,11 @@ def _within_walls(floor: BaseGeometry, lines: BaseGeometry) -> BaseGeometry:
     niches = [gap for gap in filled if _is_niche(gap, cores)]
     rooms = polygons(grown(shapely.union_all([*cores, *niches]), _SKIN / 4, -_SKIN / 4))
     near = grown(closed, 0.01)
-    walled = [room.exterior.intersection(near).length / room.exterior.length for room in rooms]
-    if any(share > 0.7 and room.area >= _SMALLEST for share, room in zip(walled, rooms, strict=True)):
-        rooms = [room for share, room in zip(walled, rooms, strict=True) if share > 0.3]  # the rest is outdoors
-    return shapely.MultiPolygon(rooms) if rooms else floor.difference(walls)
+    shares = [room.exterior.intersection(near).length / room.exterior.length for room in rooms]
+    best = max((share for share, room in zip(shares, rooms, strict=True) if room.area >= _SMALLEST), default=0)
+    if best > 0.7:  # what is less enclosed is outdoors
+        rooms = [room for share, room in zip(shares, rooms, strict=True) if share > best - 0.2]
+    return shapely.MultiPolygon(rooms) if rooms else floor.difference(walls), best > 0.7
 
 
 def _is_niche(gap: Polygon, cores: list[Polygon]) -> bool:

@@ -67,7 +67,8 @@ def polygons(shape: BaseGeometry) -> list[Polygon]:
 def grown(shape: BaseGeometry, *distances: float) -> BaseGeometry:
     """Offsets with sharp corners, one after another: (d, -d) closes gaps and (-d, d) removes slivers."""
     for distance in distances:
-        shape = shapely.buffer(shape, distance, join_style="mitre", cap_style="square")
+        with np.errstate(divide="ignore", invalid="ignore"):  # GEOS's, on the way to a sound mitre
+            shape = shapely.buffer(shape, distance, join_style="mitre", cap_style="square")
     return shape
 
 

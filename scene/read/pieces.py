@@ -114,7 +114,7 @@ def _name(one: Found, room: Polygon, height: float) -> None:
     elif category:
         category = category if one.stated else narrowed(piece, category)
         one.decor |= category in KINDS and category not in CATEGORIES and not (bottom == 0 and piece.top > 0.3)
-    elif "lamp" in roles and hangs:
+    elif hangs and ("lamp" in roles or (not roles and _may_be_lamp(piece, room))):
         category = "ceiling_lamp" if piece.size[2] < 0.35 else "pendant_lamp"
     elif "lamp" in roles and bottom == 0 and piece.top > 1:
         category = "floor_lamp"
@@ -124,6 +124,10 @@ def _name(one: Found, room: Polygon, height: float) -> None:
         one.decor = kind == "curtain" or (bottom > 0 and room.boundary.dwithin(shapely.Point(piece.location[:2]), 0.2))
         category = kind if one.decor else None
     one.piece = replace(piece, category=category or OBSTACLE)
+
+
+def _may_be_lamp(piece: Piece, room: Polygon) -> bool:
+    return 0.15 < min(piece.size[:2]) <= max(piece.size[:2]) < 1.5 and room.contains(Polygon(piece.corners(0.3)))
 
 
 def _is_wall_kind(kind: str | None) -> bool:

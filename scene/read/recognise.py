@@ -81,7 +81,9 @@ def category_by_size(thing: Thing, piece: Piece, others: Sequence[Piece]) -> str
         return OBSTACLE
     triangles = _own_triangles(thing, piece)
     flat = np.abs(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])[:, 2]) / 2
-    topped = flat[triangles[..., 2].min(1) > piece.top - 0.06].sum() > 0.6 * piece.size[0] * piece.size[1]
+    heights, area = triangles[..., 2].min(1), piece.size[0] * piece.size[1]
+    topped = flat[heights > piece.top - 0.06].sum() > 0.6 * area
+    seat = not topped and flat[(heights > 0.3) & (heights < 0.58)].sum() > 0.5 * area
     sides = sorted(piece.size[:2])
 
     def unusual(name: str) -> float:
@@ -89,7 +91,7 @@ def category_by_size(thing: Thing, piece: Piece, others: Sequence[Piece]) -> str
         shaped = 0.5 * (topped != ("surface" in CATEGORIES[name].tags)) if len(triangles) > 12 else 0
         return float(np.abs(np.log(np.divide([*sides, _height(piece, name)], [*sorted(usual), height]))).sum()) + shaped
 
-    best = min((name for name in fitting if not (topped and name in _BY_SHAPE)), key=unusual, default=OBSTACLE)
+    best = min((name for name in fitting if seat or name not in _BY_SHAPE), key=unusual, default=OBSTACLE)
     return best if best != OBSTACLE and unusual(best) < (0.6 if topped and sides[1] < 1.25 else 0.9) else OBSTACLE
 
 

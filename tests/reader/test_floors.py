@@ -286,3 +286,15 @@ def test_a_shell_with_trim_a_door_and_lights(data):
     assert scene_room.room.height == pytest.approx(3.2)
     assert sorted(opening.kind for opening in scene_room.room.openings) == ["door", "window"]
     assert [piece.category for piece in scene_room.room.objects] == ["ceiling_lamp"] * 4
+
+
+def test_the_corner_of_a_slab_outside_the_walls_is_no_room():
+    edges = shapely.Polygon(L_SHAPE).buffer(0.1, join_style="mitre").exterior.coords
+    for (x0, y0), (x1, y1) in pairwise(edges):
+        boxes("Wall", (min(x0, x1) - 0.1, max(x0, x1) + 0.1, min(y0, y1) - 0.1, max(y0, y1) + 0.1, 0, 2.6))
+    assert_outline(read(boxes("Slab", (-0.2, 6.2, -0.2, 5.2, -0.2, 0))), L_SHAPE)
+
+
+def test_a_wide_and_high_opening_does_not_let_the_ground_in():
+    boxes("Walls", *wall_spans()[3:], (-0.2, 1, -0.2, 0, 0, 2.7), (4, 5.2, -0.2, 0, 0, 2.7), (1, 4, -0.2, 0, 2.4, 2.7))
+    assert_outline(read(boxes("Ground", (-9, 9, -9, 9, -0.2, 0))), RECTANGLE)
