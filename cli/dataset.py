@@ -1,7 +1,6 @@
 """`furnisher dataset`."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +17,9 @@ def add_parser(subparsers: Any) -> None:
     parser.set_defaults(run=run)
 
 
-def _say(line: str) -> None:
-    from tqdm import tqdm
-
-    tqdm.write(line, file=sys.stderr)
-
-
 def run(args: argparse.Namespace) -> int:
     from ..training.datasets.convert import convert, find_sources
+    from .progress import say
 
     output = args.output.expanduser()
     if output.suffix.lower() != ".jsonl":
@@ -33,9 +27,9 @@ def run(args: argparse.Namespace) -> int:
     if output.exists() and not args.overwrite:
         raise FurnisherError(f"{output} exists; use --overwrite to replace it")
     sources = find_sources([path.expanduser() for path in args.inputs])
-    tally = convert(sources, output, args.future and args.future.expanduser(), _say)
+    tally = convert(sources, output, args.future and args.future.expanduser(), say)
     types = ", ".join(f"{count:,} {name}" for name, count in tally.rooms.most_common())
-    _say(f"Wrote {tally.rooms.total():,} rooms to {output}: {types}")
+    say(f"Wrote {tally.rooms.total():,} rooms to {output}: {types}")
     if tally.empty or tally.failed:
-        _say(f"Left out {tally.empty:,} without furniture and {tally.failed:,} that could not be read")
+        say(f"Left out {tally.empty:,} without furniture and {tally.failed:,} that could not be read")
     return 1 if tally.failed else 0

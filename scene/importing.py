@@ -1,9 +1,7 @@
 """A library's model as one mesh: imported once, upright, facing -Y, with its textures packed and its credits."""
 
-import io
-import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
@@ -55,25 +53,17 @@ def asset_mesh(asset: str) -> bpy.types.Mesh:
 @contextmanager
 def _workshop() -> Iterator[bpy.types.Scene]:
     """An empty scene for the importers, which would else change the user's selection, mode and settings."""
+    from .files import hushed  # which imports this module in turn
+
     scene = bpy.data.scenes.new("Furnisher import")
     layer = scene.view_layers[0]
     nothing = dict.fromkeys(("object", "active_object", "edit_object"))
-    level = logging.root.manager.disable
+    here = {"scene": scene, "view_layer": layer, "collection": scene.collection}
     with (
-        bpy.context.temp_override(
-            scene=scene,
-            view_layer=layer,
-            collection=scene.collection,
-            layer_collection=layer.layer_collection,
-            **nothing,
-        ),
-        redirect_stdout(io.StringIO()),
+        bpy.context.temp_override(**here, layer_collection=layer.layer_collection, **nothing),
+        hushed() if bpy.app.background else nullcontext(),
     ):
-        logging.disable(logging.INFO)
-        try:
-            yield scene
-        finally:
-            logging.disable(level)
+        yield scene
 
 
 def _load(source: Source, scene: bpy.types.Scene, scratch: Path) -> tuple[bpy.types.Mesh, dict[str, str]]:

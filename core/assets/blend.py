@@ -62,25 +62,32 @@ def _models(found: Found, groups: list[dict[str, Any]] | str) -> Iterator[Model 
     if isinstance(groups, str):
         yield groups
         return
-    models = [(set(group["objects"]), _model(found, group, len(groups) == 1)) for group in groups]
+    read = [(group, set(group["meshes"]), model) for group in groups if (model := _model(found, group))]
+    trees = [(meshes, model) for group, meshes, model in read if group["tree"] and model.category]
     taken: set[str] = set()
     copies = set()
-    for group, (objects, model) in zip(groups, models, strict=True):
-        if not model:
-            continue
+    for group, meshes, model in read:
         if not group["asset"]:
-            several = group["several"] and sum(bool(m and m.category and m.real) for o, m in models if o < objects) > 1
-            if several or objects & taken or (group["several"] and not (model.category and model.real)):
+            if meshes & taken or not (group["tree"] or _is_one(model, meshes, trees)):
                 continue
-            taken |= objects
+            taken |= meshes
         if (likeness := (model.category, model.size, model.words, len(group["points"]))) not in copies:
             copies.add(likeness)
             yield model
 
 
-def _model(found: Found, group: dict[str, Any], alone: bool) -> Model | None:
-    names = [group["name"], *group["labels"]] if group["name"] else []
-    names += file_names(found) if alone or not names else [f"{name} {names[0]}" for name in file_names(found)[:1]]
+def _is_one(model: Model, meshes: set[str], trees: list[tuple[set[str], Model]]) -> bool:
+    """Whether a file or a collection is one piece of furniture, which no hierarchy in it is by itself."""
+    inside = [(others, tree) for others, tree in trees if others <= meshes]
+    whole = sum(tree.real for _, tree in inside) > 1 or any(others == meshes for others, _ in inside)
+    return bool(model.category) and not whole and (model.real or len(meshes) == 1)
+
+
+def _model(found: Found, group: dict[str, Any]) -> Model | None:
+    files = file_names(found)
+    names = [group["name"], *group["labels"]] if group["name"] else files
+    if group["asset"]:
+        names += [f"{file} {group['name']}" for file in files]
     category = group["category"] if group["category"] in CATEGORIES else home_category(*names)
     objects = tuple(group["objects"]) if group["name"] else ()
     source = Source("blend", Path(found.path), objects, terms=found.facts["terms"], **group["credits"])

@@ -26,8 +26,8 @@ def colour_name(colour: Colour) -> str:
         name == "red" and saturation < 0.55 and value < 0.6
     ):
         return "brown"
-    if name == "yellow" and value < 0.55:
-        return "green"
+    if name == "yellow" and value < 0.6:
+        return "beige" if saturation < 0.4 else "green" if hue * 360 > 52 else "brown"
     if name in ("red", "pink"):
         return "pink" if value > 0.7 and (saturation < 0.5 or name == "pink") else "red"
     return name

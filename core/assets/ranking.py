@@ -29,6 +29,8 @@ SLACK = 1.25  # the most that the footprint placed differs from the box
 LOOSE_SLACK = 1.7  # the same for height, and for the footprints of lamps and plants
 # Costs, in units of the logarithm of a size's error.
 STAND_IN, UNREAL, WORD, RESHAPED = 0.25, 0.05, 0.4, 0.1
+# People know these heights, so a model without a real size stays within this factor of its box's.
+_HEIGHT_SLACK = dict.fromkeys(SEATS, 1.12) | dict.fromkeys(TABLES - {"dressing_table"}, 1.03)
 
 
 @dataclass(frozen=True)
@@ -144,8 +146,8 @@ def rank(stock: Stock, box: Box) -> Ranking:
     up = 1 if box.exact_height else np.inf if piece.category in HANGING else LOOSE_SLACK
     low, high = np.minimum(row.low, wanted), np.minimum(np.maximum(row.high, wanted), (np.inf, np.inf, box.tallest))
     fits = ((misfit <= np.log([across, across, up]) + 1e-6) & (placed > low - 1e-6) & (placed < high + 1e-6)).all(1)
-    if piece.category in TABLES - {"dressing_table"}:
-        fits &= shelf.real | (misfit[:, 2] < 0.05)
+    if slack := _HEIGHT_SLACK.get(piece.category):
+        fits &= shelf.real | (misfit[:, 2] < np.log(slack) + 1e-6)
     if box.bend:
         fits &= np.array([model.bend != 0 for model in shelf.models], bool)
     if colour := asked_colour(piece.look):  # a built-in piece can be made in it, so no other will do
@@ -171,8 +173,8 @@ def _sizes(shelf: Shelf, box: Box, wanted: np.ndarray) -> tuple[np.ndarray, np.n
         target[np.abs(size[:, 0] / size[:, 1] - 1) < 0.03, :2] = wanted[:2].min()
     if not box.exact_height:
         own = size[:, 2] * np.where(shelf.real, 1, np.sqrt((target / size)[:, :2].prod(1)))
-        if category in TABLES - {"dressing_table"}:
-            own = np.where(shelf.real, own, wanted[2])
+        if slack := _HEIGHT_SLACK.get(category):
+            own = np.where(shelf.real, own, own.clip(wanted[2] / slack, wanted[2] * slack))
         target[:, 2] = own.clip(min(row.low[2], wanted[2]), min(max(row.high[2], wanted[2]), box.tallest))
     ratio = target / size
     scale = np.sqrt(ratio.min(1) * ratio.max(1))[:, None]

@@ -211,6 +211,22 @@ def test_blend_files_give_their_assets_or_their_named_objects(blender, tmp_path)
     assert not blender.data.objects and not blender.data.libraries
 
 
+def test_a_blend_file_or_a_collection_of_loose_parts_is_one_model(blender, tmp_path):
+    (root := tmp_path / "library").mkdir()
+    points, faces = seat(SOFA)
+    parts = [add_object(blender, "Cube", (points[8 * i : 8 * i + 8], faces[:6])) for i in range(3)]
+    blender.ops.wm.save_as_mainfile(filepath=str(root / "sofa.blend"), copy=True)
+    blender.context.scene.collection.children.link(group := blender.data.collections.new("Couch"))
+    for part in parts:
+        group.objects.link(part)
+    add_object(blender, "Wardrobe", block((1.8, 0.6, 2.2))).location.x = 3
+    blender.ops.wm.save_as_mainfile(filepath=str(root / "things.blend"), copy=True)
+    models = index(root, tmp_path).models
+    assert [model.name for model in models] == ["sofa", "Couch", "Wardrobe"]
+    for model in models[:2]:
+        assert_is_seat(importing.asset_mesh(model.asset), SOFA)
+
+
 @pytest.mark.parametrize("name", ["sofa.glb", "sofa.fbx", "sofa.obj"])
 def test_importing_leaves_the_scene_alone_and_happens_once(blender, tmp_path, name):
     own = add_object(blender, "Own", seat(SOFA))

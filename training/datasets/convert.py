@@ -51,7 +51,7 @@ def convert(sources: Sequence[Path], output: Path, future: Path | None, report: 
     tally, ids = Tally(), Counter[object]()
     houses = {path.resolve().parent for path in sources if _kind(path) == ".json"}
     if any(find_catalogue(folder, future).folder is None for folder in houses):
-        report("3D-FUTURE's model_info.json was not found, so furniture will be missing: name its folder with --future")
+        report("3D-FUTURE's model_info.json was not found, so furniture may be missing: name its folder with --future")
     with atomic(output) as part, part.open("w", encoding="utf-8", newline="") as file:
         for room in _rooms(sources, future):
             kinds = {piece.category for piece in room.objects} - {"obstacle", KEEP_CLEAR}

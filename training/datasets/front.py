@@ -21,7 +21,32 @@ from .plans import ROOM_TYPES, centred, floor_of, standing_in
 
 SIZES = "model_sizes.json"  # optional: {model id: [width, depth, height] in centimetres}
 OPENINGS = {"Door": "door", "Hole": "door", "Window": "window", "BayWindow": "window"}
-PLANTS = ("c352426b", "09393e8c")  # the source categories of plants, which 3D-FUTURE leaves without a category
+# How the commonest values of `sourceCategoryId` begin. Plants have no other label, not even in 3D-FUTURE.
+_SOURCES = {
+    "c352426b": "plant",
+    "09393e8c": "plant",
+    "0b71b677": "bookcase",
+    "c3df3303": "bookcase",
+    "1462419b": "dresser",
+    "2374eec6": "ceiling_lamp",
+    "2dd2368f": "wardrobe",
+    "2e336e49": "sideboard",
+    "ce4d79f2": "sideboard",
+    "30c7fefc": "dining_chair",
+    "41ac92b5": "double_bed",
+    "5ad47fd2": "side_table",
+    "5b4dc4ea": "stool",
+    "5c76d84c": "desk",
+    "6f6caf36": "bar_stool",
+    "78254347": "shelf",
+    "9161c9e8": "dining_table",
+    "9eaee326": "coffee_table",
+    "a1804c08": "tv_stand",
+    "c2dcb449": "armchair",
+    "d2a64592": "sofa",
+    "e7a0801e": "pendant_lamp",
+    "f534e29f": "floor_lamp",
+}
 NARROWEST = 0.4  # of openings; less is the thickness of a wall
 REACH = 0.15  # from the outline to the mesh of an opening in it
 _FIRST_KEYS = (b'"design_version"', b'"code_version"', b'"furniture"', b'"mesh"', b'"extension"')
@@ -43,12 +68,12 @@ class Catalogue:
             raise RoomError(f"{sizes} is damaged: {error}") from None
 
     def category(self, item: Entry) -> str | None:
-        title = str(item.get("title") or "")
-        if str(item.get("sourceCategoryId")).startswith(PLANTS) or title.startswith("plants/"):
+        title, source = str(item.get("title") or ""), _SOURCES.get(str(item.get("sourceCategoryId"))[:8])
+        if source == "plant" or title.startswith("plants/"):
             return "plant"
         if item["jid"] in self._info:
             return future_category(self._info[item["jid"]].get("category"))
-        return future_category(item.get("category")) or category_of_name(title.rpartition("/")[2])
+        return future_category(item.get("category")) or source or category_of_name(title.rpartition("/")[2])
 
     def size(self, item: Entry) -> np.ndarray | None:
         """Width, depth and height in metres."""
