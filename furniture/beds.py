@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..core.decor.forms import bed_height, mattress_width
+from ..core.decor.forms import bed_height, bunk_heights, mattress_width
 from .draft import Draft, builds
 from .kit import arc, ends, split, xyz
 from .parts import CORNERS, flutes, frame, legs, rails
@@ -159,12 +159,13 @@ def bunk_bed(m: Draft, w: float, d: float, h: float) -> None:
         with m.at(turn=math.pi / 2):
             bunk_bed(m, d, w, h)
         return
-    upper, ladder = min(h - 0.42, 1.5), min(0.3, max(0.04, d - 1.25))
+    lower, upper = (z - 0.22 for z in bunk_heights(m.piece))
+    ladder = min(0.3, max(0.04, d - 1.25))
     y = (ladder - d / 2, d / 2)
     for sx, edge in ((sx, edge) for sx in (-1, 1) for edge in ((y[0], y[0] + 0.055), (y[1] - 0.055, y[1]))):
         m.box("wood", (sx * (w / 2 - 0.055), sx * w / 2), edge, (0, h), 0.006)
     inside = (y[0] + 0.012, y[1] - 0.012)
-    for deck, roof in ((0.24, upper - 0.2), (upper, h)):
+    for deck, roof in ((lower, upper - 0.2), (upper, h)):
         rails(m, "wood", w - 0.024, inside, (deck - 0.1, deck + 0.04), 0.028)
         m.box("wood", w - 0.06, (y[0] + 0.03, y[1] - 0.03), (deck - 0.05, deck - 0.03), 0)
         with m.at(0, (y[0] + y[1]) / 2, turn=math.pi / 2):

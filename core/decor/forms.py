@@ -35,7 +35,7 @@ SUBSTITUTES = {
     "coat_stand": ("coat rack", "coat stand", "hat stand"),
 }
 _NOT_SUBSTITUTES = ("tv_stand", "desk", "dining_table")  # a TV bench and a lab bench are no seats
-_NO_TOP = {"bean_bag", "crib", "easel", "folding_screen", "coat_stand", "bunk_bed", "plant", "floor_lamp"}
+_NO_TOP = {"bean_bag", "crib", "easel", "folding_screen", "coat_stand", "plant", "floor_lamp"}
 _NO_TOP |= tagged("hanging")
 
 
@@ -112,6 +112,11 @@ def bed_height(piece: Piece) -> float:
     return min(0.58, 0.56 * piece.size[2])
 
 
+def bunk_heights(piece: Piece) -> Point:
+    """The tops of both duvets."""
+    return 0.46, min(piece.size[2] - 0.2, 1.72)
+
+
 def mattress_width(piece: Piece) -> float:
     return min(piece.size[0] - 0.17, 1.95)
 
@@ -183,6 +188,12 @@ def surfaces(piece: Piece) -> list[Surface]:
     x, y, height = piece.size[0] / 2, piece.size[1] / 2, piece.size[2]
     if form in _NO_TOP:
         return []
+    if form == "bunk_bed":
+        lower, upper = bunk_heights(piece)
+        across, along = (
+            ((0.6 - x, x - 0.6), (0.42 - y, y - 0.15)) if x >= y else ((0.15 - x, x - 0.42), (0.6 - y, y - 0.6))
+        )
+        return [Surface(across, along, lower, upper - lower - 0.35), Surface(across, along, upper)]
     if form in BEDS:
         half = mattress_width(piece) / 2 - 0.06
         return [Surface((-half, half), (0.25 - y, y - 0.72), bed_height(piece))]

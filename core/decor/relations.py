@@ -22,6 +22,8 @@ def _is_above(upper: Box, lower: Box) -> bool:
 
 def between_pieces(kind: str, subject: Box, anchor: Box, other: Box | None = None) -> bool:
     gap, (side, behind) = subject.gap(anchor), anchor.local(subject.x, subject.y)
+    if kind in ("left", "right", "in_front", "behind") and _is_on(subject, anchor):  # that part of its top
+        return {"left": -side, "right": side, "in_front": -behind, "behind": behind}[kind] > 0.02
     match kind:
         case "on":
             return _is_on(subject, anchor)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ..categories import BEDS, SEATS, SOFAS, STORAGE
 from ..room import Piece, Point, Vector
-from .forms import Surface, surfaces
+from .forms import Surface, says, surfaces
 from .space import Box, Rect, Space, Wall, clipped
 
 EYE = 1.52  # the height of a picture's centre
@@ -200,7 +200,7 @@ def laid(space: Space, thing: Piece, frame: Box, rect: Rect, tidy: bool = True) 
     if min(right - left, back - front) >= 0.5:
         at = frame.piece.to_world((left + right) / 2, (front + back) / 2)
         size = (right - left, back - front, thing.size[2])
-        if thing.look and "round" in thing.look:
+        if tidy and says(thing, "round", "circular"):
             size = (min(size[:2]), min(size[:2]), size[2])
         if space.contains(*at):
             yield moved(thing, at, 0.0, frame.piece.yaw, size=size)

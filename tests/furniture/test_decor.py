@@ -147,6 +147,19 @@ def test_a_mirror_above(relation):
     assert mirror.front == pytest.approx((1, 0))
 
 
+def test_a_nightstand_holds_several_things():
+    room = replace(LIVING, objects=(Piece("nightstand", (3, 4.29, 0), (0.45, 0.4, 0.55)),))
+    room = ask(["table_lamp", "book", "clock"], *(("on", i, 0) for i in (1, 2, 3)), room=room)
+    assert [(piece.support, piece.location[2]) for piece in room.decor] == [(0, 0.55)] * 3
+    assert_sound(room)
+
+
+def test_what_lies_beside_a_thing_shares_its_table():
+    room = ask(["laptop", "phone"], ("on", 6, SIDEBOARD), ("right", 6, 5))
+    assert [piece.support for piece in room.decor] == [SIDEBOARD] * 2
+    assert room.reading is None
+
+
 def test_sconces_flank_a_mirror():
     mirror, *sconces = ask(
         ["mirror", "sconce", "sconce"], ("above", 5, SIDEBOARD), ("left", 6, 5), ("right", 7, 5)
