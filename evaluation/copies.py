@@ -8,8 +8,8 @@ import numpy as np
 from ..core.categories import CATEGORIES
 from ..core.room import Room
 
-REACH = 0.25  # metres between a piece and its counterpart
-SHARE = 0.8  # of the pieces of each room that have a counterpart in the other
+REACH = 0.15  # metres between a piece and its counterpart
+SHARE = 0.9  # of the pieces of each room that have a counterpart in the other
 FEWEST = 3  # any two rooms with fewer pieces are alike
 _INDEX = {name: i for i, name in enumerate(CATEGORIES)}
 

@@ -29,8 +29,8 @@ def task_input(room: Room, task: str, seed: int) -> Room:
     """What the model is shown of a designers' room."""
     count, pieces = TASKS[task][2], [replace(piece, pinned=False) for piece in room.objects]
     if count is not None:
-        pieces = random.Random(f"{seed} {room.id}").sample(pieces, min(count, len(pieces)))
-    given = replace(room, objects=tuple(pieces), decor=(), prompt=None)
+        pieces = random.Random(seed).sample(pieces, min(count, len(pieces)))
+    given = replace(room, objects=tuple(pieces), decor=(), prompt=None, seed=seed)
     if task == "floor-free":  # a prompt that names only the room's type stands in for the floor
         return replace(given, floor=(), holes=(), openings=None, prompt=(room.room_type or "").replace("_", " "))
     return given
@@ -59,8 +59,10 @@ class LayoutReport:
 
     def _rows(self, task: str, stages: Sequence[str]) -> Iterator[Row]:
         floors = task != "floor-free"
-        given = [task_input(room, task, self.options.seed or 0) for room in self.reference]
-        options = replace(self.options, mode=TASKS[task][1], decor=False, clip=False)
+        # Each room has seeds of its own, or those without a floor would all come out alike.
+        first, count = (self.options.seed or 0) * len(self.reference), self.options.count
+        given = [task_input(room, task, (first + i) * count) for i, room in enumerate(self.reference)]
+        options = replace(self.options, seed=None, mode=TASKS[task][1], decor=False, clip=False)
         made = {stage: furnish_all(given, replace(options, raw=stage == "raw"), f"{task}, {stage}") for stage in stages}
         types = sorted({room.room_type or "" for room in self.reference})
         for room_type in (ALL, *types) if len(types) > 1 else types:

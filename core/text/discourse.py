@@ -222,5 +222,7 @@ def _count(mention: Mention) -> int:
     if count > MAX_COUNT:
         raise PromptError(f"'{mention.text}' is more than a room can be given: ask for fewer")
     if count < 1 or count != int(count):
-        raise PromptError(f"'{mention.text}' is not a whole number of things to place. For a size, give a unit: '1.6 m wide'")
+        raise PromptError(
+            f"'{mention.text}' is not a whole number of things to place. For a size, give a unit: '1.6 m wide'"
+        )
     return int(count)

@@ -35,8 +35,11 @@ class LinkReader(Clause):
                 return
             self.at += 1
         mention = self._noun_at() if _takes_noun(token.text) else None
-        if kind in ("left", "right") and self._tag(-2) == "place" and not mention and not self._noun_at():
-            return  # "the wall to the left"
+        if kind in ("left", "right") and not mention and not self._noun_at():
+            flanked = bool(self.said.ties) and self.said.ties[-1].kind == "flank" and self._text(1) in ("left", "right")
+            self.at += 2 * flanked
+            if flanked or self._tag(-2) == "place":
+                return  # "flank it on the left and right", "the wall to the left"
         if mention and mention.tag == "adjective" and not mention.determiners - {"a"}:
             return  # "in green velvet"
         fronted, self.run = self._is_fronted(), []
@@ -59,6 +62,8 @@ class LinkReader(Clause):
                 self._mutual("opposite", about)
             elif anchor := self._across_from(about):
                 self._place("opposite", about, anchor, fronted=fronted)
+        if token.text.endswith(" corner") and len(about) == 2 and all(ref.group.furniture for ref in about):
+            self._tie("near", about[1:], [about[0]])  # "a desk and bookcase in the corner" share it
         self._follow(kind, [ref for ref in anchors if isinstance(ref, Ref)], about)
 
     def _place(self, kind: str, about: list[Ref], anchors: list[Target], *, fronted: bool) -> None:

@@ -12,6 +12,7 @@ _CONTAINERS = frozenset({"pot", "planter", "basket", "frame", "vase"})
 _SMALL = frozenset({"small", "little", "tiny", "mini", "miniature"})
 _MANY = {"dining_chair": 4, "bar_stool": 3, "book": 4, "plate": 4, "glass": 4, "vase": 1, "curtain": 2}
 _ON_WALL = {"shelf": "wall_shelf", "cabinet": "wall_cabinet", "clock": "wall_clock", "table_lamp": "sconce"}
+_ON_TOPS = {name for name, kind in KINDS.items() if kind.place == "surface"} - {"plant", "tv", "sculpture", "speaker"}
 _RESTING = frozenset({"on", "in", "hold", "middle", "corner"})
 
 
@@ -78,6 +79,7 @@ def _drop_overruled(said: Discourse) -> None:
                 tie.kind in ("on", "in", "hold", "above", "under", "foot") and not owners & {r.group for r in refs(tie)}
             )
             or tie.kind in ("above", "under", "foot")
+            or (tie.kind in ("near", "next_to") and not any(owner.furniture for owner in owners))
             or (not refs(tie) and tie.anchors not in ([], ["room"]))
             or any(ref.group.furniture and ref.group not in owners for ref in refs(tie))
             for tie in stated
@@ -108,13 +110,13 @@ class _Context:
         """Whether it is put on something other than the floor or a rug."""
         for tie in self.own:
             hosts = [ref.group for ref in refs(tie) if not ref.group.may_be({"rug"})]
-            if hosts and tie.kind in _RESTING:
+            if hosts and tie.kind in (("on", "hold") if self.group.noun.size else _RESTING):
                 return True
+            if self.group.noun.size:  # "a desk with a filing cabinet"
+                continue
             if tie.kind == "with" and any(host.category in tagged("surface", "storage") | {"shelf"} for host in hosts):
                 return True
-            if hosts and not any(
-                host.furniture or host.may_be({"plant", "tv", "mirror", "painting"}) for host in hosts
-            ):
+            if hosts and all(host.may_be(_ON_TOPS) or host.noun.name in SMALL for host in hosts):
                 return True  # beside a laptop
         return False
 
@@ -153,7 +155,8 @@ class _Context:
             category = self._lamp(category)
         if category in _ON_WALL and self.mounted and not self.rests and not group.noun.size:
             category = _ON_WALL[category]
-        elif group.noun.size and self.rests and name != "bench":  # "a guitar on the bed"
+        elif (group.noun.size and self.rests) or (name == "rack" and (self.rests or self.partners & _ON_TOPS)):
+            # "a guitar on the bed", "a dish next to a pipette rack"
             category, group.noun = name.replace(" ", "_"), Noun(name, ())
         group.category = category
         group.decor = category not in CATEGORIES or (category == "plant" and self._small_plant())

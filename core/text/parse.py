@@ -127,7 +127,12 @@ def _closed(said: Discourse) -> frozenset[str]:
             closed |= {group.category} if group.noun.size else family
             closed |= {"table_lamp", "floor_lamp"} if group.noun.name == "lamp" else set()
     chairs = {group.category for group in said.groups} & {"chair", "dining_chair"}
-    if chairs == {"chair"} and any(group.category == "dining_table" and not group.noun.size for group in said.groups):
+    dines = all(room.value != "study" for room in said.rooms)  # a desk's chair leaves a dining table its own
+    if (
+        dines
+        and chairs == {"chair"}
+        and any(group.category == "dining_table" and not group.noun.size for group in said.groups)
+    ):
         closed -= {"dining_chair"}.difference(*(mention.noun.categories for mention in said.excluded))
     return frozenset(closed)
 

@@ -110,7 +110,8 @@ class Placer:
         flanks = len(subjects) > 1 and (
             tie.kind in ("flank", "each_side") or (twins and tie.kind in ("with", "next_to"))
         )
-        if len(subjects) == 1 and not group.decor and tie.kind in ("facing", "opposite", "next_to", "near", "far"):
+        to_both = ("opposite",) if group.decor else ("facing", "opposite", "next_to", "near", "far")
+        if len(subjects) == 1 and tie.kind in to_both:
             pairs = [(subjects[0], anchor) for anchor in anchors[:2]]
         elif flanks and len(subjects) >= 2 * len(anchors):
             pairs = [(subject, anchors[n // 2 % len(anchors)]) for n, subject in enumerate(subjects)]

@@ -30,6 +30,7 @@ _MEASURE = re.compile(
 )
 _COUNT = rf"([1-9]\d?|{_SPELLED})"
 _SEATS = re.compile(rf"{_COUNT} (?:seater|seat|person) |(?:for|seats|seating|to seat) (?:up to )?{_COUNT}( people)? ")
+_TENS = re.compile(r"(twenty|thirty|forty|fifty|sixty) (one|two|three|four|five|six|seven|eight|nine) ")
 _DISTANT = re.compile(r"(?:away )?(?:from|apart|off) ")
 _WORD = re.compile(rf"({_NUMBER}|[^\W\d_]+|[,:.])(-?)")
 _VOCABULARY = frozenset(word for phrase in PHRASES for word in phrase.split()) | FOREIGN | REAL_WORDS
@@ -76,6 +77,7 @@ def _plain(prompt: str) -> str:
         (r"(?<=\d),(?=\d)", "."),
         (r"(?<=\d) ?(?:[\"”]|′′)|(?<=\d)in\b", " inch "),
         (r"(?<=\d)['’′](?!s)", " ft "),
+        (r"\b(that|it|there|which)['’]s\b", r"\1 is"),
         (r"['’`]", ""),
         (r"×|(?<=\d) ?\* ?(?=\d)", " x "),
         (r"(?<=[\dm])x(?=\d)", " x "),
@@ -156,6 +158,8 @@ def _readings(words: list[str]) -> Iterator[tuple[int, Token]]:
         # "on the left" is a place, but not in "on the left wall".
         if not inner and (match[0].endswith((" of ", " from ")) or not _noun_follows(words[length:][:1])):
             yield length, Token("link", match[0].strip(), match.lastgroup)
+    if match := _TENS.match(text):
+        yield 2, Token("number", match[0].strip(), _number(match[1]) + _number(match[2]))
     if words[0][0].isdigit():
         yield 1, Token("number", words[0], _number(words[0]))
     yield 1, Token(words[0] if words[0] in ",:" else "skip" if words[0].endswith("ly") else "word", words[0])

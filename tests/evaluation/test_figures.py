@@ -81,7 +81,7 @@ def test_what_each_task_is_given():
     assert task_input(ROOM, "complete-1", 0).objects[0] in ROOM.objects
     assert len(task_input(ROOM, "complete-1", 0).objects) == 1
     assert task_input(ROOM, "arrangement", 0).objects == ROOM.objects
-    assert task_input(ROOM, "floor-free", 0) == Room(room_type="bedroom", prompt="bedroom")
+    assert task_input(ROOM, "floor-free", 0) == Room(room_type="bedroom", prompt="bedroom", seed=0)
 
 
 def test_shuffling_keeps_every_sentence():
