@@ -18,11 +18,11 @@ from ..categories import CATEGORIES
 from ..errors import LibraryError
 from ..options import Options
 from .blend import measure_blends
-from .measure import measure, without_false_sizes
+from .measure import at_life_size, measure
 from .model import Model
 from .survey import Survey
 
-VERSION = 1  # of the index; raise it when measuring changes
+VERSION = 2  # of the index; raise it when measuring changes
 PAUSE = 0.03  # seconds of work between two reports of progress
 GLANCE = 300  # files and folders, the topmost, that are checked before every room
 
@@ -148,7 +148,7 @@ def _index(root: Path, file: Path) -> Generator[float, None, Library]:
         hint = "it reads 3D-FUTURE, ShapeNetCore, .sh3f, .blend, glTF, OBJ and FBX"
         raise LibraryError(f"Furnisher found no model in {root}: {problems[0] if problems else hint}")
     # Where a library knows no styles it is one itself, so that a game kit is not mixed with scans.
-    models = [model._replace(style=model.style or root.name) for model in without_false_sizes(models)]
+    models = [model._replace(style=model.style or root.name) for model in at_life_size(models)]
     library = Library(root, models, tuple(problems), list(stamps), list(stamps.values()))
     columns = list(zip(*models, strict=True))
     _save(file, {"models": columns, "problems": problems, "watched": library.watched, "stamps": library.stamps})

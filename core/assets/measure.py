@@ -47,15 +47,36 @@ def file_names(found: Found) -> list[str]:
     return [stem, *(f"{folder} {stem}" for folder in folders)]
 
 
-def without_false_sizes(models: list[Model]) -> list[Model]:
-    """In a folder whose models are mostly far from life size, as a game kit's are, none has a real size."""
+def at_life_size(models: list[Model]) -> list[Model]:
+    """Scales the models without a real size to their category's usual one.
+
+    In a folder whose models are all too large or too small alike, as a game kit's are, none has a real size. They are
+    scaled together, so that a tabletop plant stays small.
+    """
+    errors = [
+        float(np.log(np.divide(m.size, CATEGORIES[m.category].usual)).mean()) if m.category else 0 for m in models
+    ]
     folders = [Source.parse(m.asset).path.parent if m.asset.startswith(("file:", "blend:")) else None for m in models]
-    errors = defaultdict(list)
-    for folder, model in zip(folders, models, strict=True):
+    by_folder = defaultdict(list)
+    for folder, model, error in zip(folders, models, errors, strict=True):
         if folder and model.category:
-            errors[folder].append(np.log(np.divide(model.size, CATEGORIES[model.category].usual)).mean())
-    false = {folder for folder, values in errors.items() if len(values) > 2 and abs(np.median(values)) > 0.45}
-    return [m._replace(real=False) if folder in false else m for folder, m in zip(folders, models, strict=True)]
+            by_folder[folder].append(error)
+    kits: dict[Path | None, float] = {
+        folder: float(middle)
+        for folder, values in by_folder.items()
+        if len(values) > 2 and abs(middle := np.median(values)) > 0.45 > np.median(np.abs(np.subtract(values, middle)))
+    }
+    return [
+        model if model.real and folder not in kits else _scaled(model, float(np.exp(-kits.get(folder, error))))
+        for folder, model, error in zip(folders, models, errors, strict=True)
+    ]
+
+
+def _scaled(model: Model, factor: float) -> Model:
+    source = Source.parse(model.asset)
+    scale = float(f"{source.scale * factor:.3g}")
+    width, depth, height = (round(side * scale / source.scale, 5) for side in model.size)
+    return model._replace(asset=str(replace(source, scale=scale)), size=(width, depth, height), real=False)
 
 
 def _future(path: Path, found: Found) -> Model:

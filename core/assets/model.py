@@ -41,7 +41,7 @@ class Model(NamedTuple):
     name: str
     category: str | None  # None: only a piece of this name takes it
     size: Vector
-    real: bool = True  # False: only the proportions of `size` mean anything
+    real: bool = True  # False: only its proportions are known, and `size` is a guess
     style: str = ""
     words: str = ""  # of its name, colour and material
     picture: str = ""  # a Source

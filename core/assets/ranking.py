@@ -20,11 +20,12 @@ from .source import Source
 class Stretch(NamedTuple):
     """The most that a model is scaled, either way."""
 
-    whole: float  # on all axes alike; any, for a model without a real size
+    whole: float  # on all axes alike; UNREAL_SCALE for a model without a real size
     axis: float  # on each axis beyond that
 
 
 STRETCH = Stretch(1.08, 1.11)
+UNREAL_SCALE = 2.5
 SLACK = 1.25  # the most that the footprint placed differs from the box
 LOOSE_SLACK = 1.7  # the same for height, and for the footprints of lamps and plants
 # Costs, in units of the logarithm of a size's error.
@@ -154,6 +155,7 @@ def rank(stock: Stock, box: Box) -> Ranking:
         fits &= shelf.saying(colour)
 
     costs = shelf.cost + np.linalg.norm(np.log(natural / wanted) * (1, 1, 0.5), axis=1)
+    costs += 0.3 * np.abs(np.log(natural[:, 0] / shelf.size[:, 0]))
     costs += 3 * misfit[:, :2].sum(1) + RESHAPED * (misfit[:, :2].max(1) > 1e-6)
     plain = {*piece.category.split("_"), *PLAIN_COLOUR}
     for word in set(name_words(f"{piece.look or ''} {piece.name or ''}")) - plain:
@@ -181,5 +183,6 @@ def _sizes(shelf: Shelf, box: Box, wanted: np.ndarray) -> tuple[np.ndarray, np.n
     # Of the scales that would do, the height has the say, so that tables and seats never end up too high or too low.
     scale = scale.clip(ratio[:, 2:] / box.stretch.axis, ratio[:, 2:] * box.stretch.axis)
     scale = np.where(real, scale.clip(1 / box.stretch.whole, box.stretch.whole), scale)
+    scale = scale.clip(1 / UNREAL_SCALE, UNREAL_SCALE)
     placed = target.clip(size * scale / box.stretch.axis, size * scale * box.stretch.axis)
     return np.where(real, size, size * scale), placed

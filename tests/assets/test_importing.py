@@ -72,9 +72,12 @@ def test_shapenet_faces_forward_and_keeps_the_outer_of_doubled_faces(blender, tm
     path = write(tmp_path / "s/04256520/abc" / file, f"{inside}usemtl{outside}")
     write(path.with_name("model.mtl"), "newmtl back\nKd 1 1 1\nnewmtl main\nKd 0 0.5 0\n")
     model, mesh = only(tmp_path / "s", tmp_path)
-    assert_is_seat(mesh, SOFA, scale=2.5)
+    assert_is_seat(mesh, SOFA, scale=2 / model.size[0])
+    assert 1.9 < model.size[0] < 2.4
     assert len(mesh.polygons) == len(faces)
-    outermost = [face for face in mesh.polygons if face.center.y < -0.179 or face.center.z > 0.319]
+    outermost = [
+        face for face in mesh.polygons if face.center.y < -0.49 * model.size[1] or face.center.z > 0.99 * model.size[2]
+    ]
     assert [mesh.materials[face.material_index].name for face in outermost] == ["main"] * 2
     assert "green" in model.words.split()
 

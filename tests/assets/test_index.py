@@ -46,11 +46,10 @@ def test_shapenet_takes_finer_categories_from_its_sheet_and_its_shapes(tmp_path)
     for name, model in models.items():
         write(root / name / "models/model_normalized.obj", obj_text(model, SHAPENET_V2))
     write(root / "04379243.csv", 'fullId,wnsynset,name,tags\n3dw.a,"04379243,03179701",Oak thing,\n')
-    assert {(m.category, m.size, m.real) for m in index(root, tmp_path).models} == {
-        ("desk", (0.8, 0.4, 0.4), False),
-        ("dining_table", (0.8, 0.4, 0.4), False),
-        ("bunk_bed", (0.6, 0.3, 0.6), False),
-    }
+    models = index(root, tmp_path).models
+    shapes = {(m.category, round(m.size[0] / m.size[1], 2), round(m.size[0] / m.size[2], 2)) for m in models}
+    assert shapes == {("desk", 2, 2), ("dining_table", 2, 2), ("bunk_bed", 2, 1)}
+    assert all(1.2 < m.size[0] < 2.2 and not m.real for m in models)
 
 
 def test_loose_files_go_by_their_names_then_their_folders(tmp_path):
@@ -80,7 +79,7 @@ def test_units_are_recognised_and_a_half_size_kit_has_only_proportions(tmp_path,
         write(tmp_path / f"kit/{name}.obj", obj_text(block(size) if name == "bookcase" else seat(size), scale=scale))
     for model in index(tmp_path / "kit", tmp_path).models:
         assert model.real == real
-        assert model.size == pytest.approx([side * (1 if real else scale) for side in sizes[model.name]], rel=1e-3)
+        assert model.size == pytest.approx(sizes[model.name], rel=1e-3 if real else 0.1)
 
 
 def test_damaged_files_are_skipped_and_reported(tmp_path):
