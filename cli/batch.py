@@ -20,7 +20,7 @@ from .furnish import UNITS
 from .inputs import Job, Source, find_files, jobs, survey
 from .journal import Journal
 from .outputs import Outputs
-from .progress import Progress
+from .progress import Progress, index_libraries
 from .sheet import write_sheet
 from .work import Work
 
@@ -49,6 +49,8 @@ def run_batch(args: argparse.Namespace, options: Options, outputs: Outputs) -> i
                 progress.skip(rooms)
                 work = replace(work, first=job.number + 1)
         if work.first < total:
+            if options.libraries and not args.scheduler:
+                index_libraries(options, args.quiet)
             progress.start()
             size = args.batch_size or batch_size(options, remote=bool(args.workers or args.scheduler))
             todo = (batch for batch in _batches(jobs(sources, options), size) if batch[-1].number >= work.first)

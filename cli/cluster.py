@@ -9,6 +9,7 @@ from typing import Any
 
 from ..core.errors import FurnisherError
 from .inputs import Job
+from .progress import say
 from .work import Done, Work, failed
 
 AHEAD = 3  # batches under way for each worker: enough to keep it busy, and a bound on memory
@@ -40,14 +41,19 @@ def _connect(workers: int | None, scheduler: str | None) -> Any:
     except ImportError:
         raise FurnisherError("--workers and --scheduler need Dask: pip install 'furnisher[dask]'") from None
     if workers:
-        local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL, "memory_limit": 0}
+        local = {
+            "host": "127.0.0.1",
+            "dashboard_address": "127.0.0.1:0",
+            "silence_logs": logging.CRITICAL,
+            "memory_limit": 0,
+        }
         return Client(n_workers=workers, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **local)
     try:
         client = Client(scheduler, timeout=15)
     except (OSError, ValueError) as error:
         raise FurnisherError(f"no Dask scheduler answers at {scheduler} ({error})") from None
     if not client.nthreads():
-        logging.getLogger(__name__).warning("The scheduler has no workers yet; waiting for one.")
+        say("The scheduler has no workers yet; waiting for one.")
     return client
 
 

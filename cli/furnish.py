@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     from .batch import run_batch
     from .outputs import Outputs, Pictures
 
-    given = {field.name: getattr(args, field.name, None) for field in fields(Options)}
+    given: dict[str, Any] = {field.name: getattr(args, field.name, None) for field in fields(Options)}
     options = make_options(**given | {"wanted": dict(args.wanted or ())})
     outputs = Outputs.of(args.output, Pictures(args.resolution, args.samples, args.views, args.masks))
     return run_batch(args, options, outputs)
@@ -87,7 +87,7 @@ def _add_layout(add: Callable[..., Any], mode: str) -> None:
 
 def _add_pictures(add: Callable[..., Any]) -> None:
     add("--resolution", type=_resolution, metavar="WxH", help="default: 1280x800 for renders, 800x800 for plans")
-    add("--samples", type=_up_to(65536), default=32, metavar="N", help="of Cycles (default 32)")
+    add("--samples", type=_up_to(65536), default=16, metavar="N", help="of Cycles (default 16)")
     add("--views", type=_up_to(32), default=1, metavar="N", help="renders a room, each from another camera")
     add("--masks", action="store_true", help="with each render: depth, instance and category masks, and its camera")
 

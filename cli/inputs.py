@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from ..core.batch import seeds
+from ..core.batch import explain, seeds
 from ..core.errors import RoomError
 from ..core.fields import squash
 from ..core.options import Options
@@ -68,10 +68,10 @@ def survey(path: Path, named: bool) -> Source:
         return Source(path, "scene")
     try:
         return _survey_json(path, named)
-    except RoomError as error:
+    except (RoomError, OSError) as error:
         if named:
             raise
-        return Source(path, "broken", error=str(error))
+        return Source(path, "broken", error=explain(error))
 
 
 def jobs(sources: Sequence[Source], options: Options) -> Iterator[Job]:
@@ -80,10 +80,10 @@ def jobs(sources: Sequence[Source], options: Options) -> Iterator[Job]:
 
 
 def _survey_json(path: Path, named: bool) -> Source:
-    from ..training.datasets.front import is_house
+    from ..training.datasets.front import is_house, looks_like_house
 
-    if _head(path).count(b'"design_version"') and path.suffix.lower() == ".json":
-        return Source(path, "house")  # spares parsing each of thousands of large files twice
+    if looks_like_house(path):
+        return Source(path, "house")
     first, size, objects, rooms = None, 0, False, False
     for record in read_records(path):
         first, size = first or record, size + 1
@@ -98,14 +98,6 @@ def _survey_json(path: Path, named: bool) -> Source:
     if not objects:
         parse_record(first)
     return Source(path, "rooms", size, listed=first.listed)
-
-
-def _head(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(256)
-    except OSError as error:
-        raise RoomError(f"{path}: {error.strerror}") from None
 
 
 def _jobs(source: Source, options: Options) -> Iterator[Job]:

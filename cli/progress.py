@@ -7,10 +7,12 @@ from typing import Any
 
 from tqdm import tqdm
 
+from ..core.options import Options
 from ..core.roomfile import REPORT
 
 DETAILED = 20  # a run of more jobs only counts its remarks
 REMARKS = {"ignored": "not understood", "unmet": "could not be met", "notes": "note"}
+tqdm.monitor_interval = 0  # its thread would outlive the command inside Blender
 
 
 def remarks(room: dict[str, Any]) -> Iterator[str]:
@@ -19,6 +21,19 @@ def remarks(room: dict[str, Any]) -> Iterator[str]:
     for key, label in REMARKS.items():
         if isinstance(report, dict) and report.get(key):
             yield f"{label}: {'; '.join(report[key])}"
+
+
+def index_libraries(options: Options, quiet: bool) -> None:
+    """Opens the libraries before the first room, so that a long first indexing shows, and happens only once."""
+    from ..core.assets import open_libraries
+    from ..core.assets.library import finished
+
+    with tqdm(total=100, desc="Indexing", bar_format="{l_bar}{bar}| {remaining} left", delay=1, disable=quiet) as bar:
+        for share in open_libraries(options):
+            bar.update(int(100 * share) - bar.n)
+    for library in () if quiet else finished(open_libraries(options)):
+        for line in (library.summary, *(f"skipped {problem}" for problem in library.problems[:10])):
+            say(line)
 
 
 class Progress:
@@ -35,7 +50,6 @@ class Progress:
         self.remarked += sum(any(remarks(room)) for room in rooms)
 
     def start(self) -> None:
-        tqdm.monitor_interval = 0  # its thread would outlive the command inside Blender
         self._bar = tqdm(
             total=self.total,
             initial=self.jobs,
@@ -52,11 +66,11 @@ class Progress:
         for room in rooms:
             name = "" if room.get("id") is None else f"{str(room['id'])[:80]}: "
             if "error" in room:
-                _say(f"failed: {name}{room['error']}")
+                say(f"failed: {name}{room['error']}")
             elif self.total <= DETAILED and not self.quiet:
                 understood = room.get(REPORT, {}).get("understood")
                 for line in (*[f"understood: {'; '.join(understood or ())}"] * bool(understood), *remarks(room)):
-                    _say(name + line)
+                    say(name + line)
 
     def close(self) -> None:
         if self._bar is not None:
@@ -66,11 +80,11 @@ class Progress:
         if self.quiet:
             return
         if self.remarked and self.total > DETAILED:
-            _say(f'{self.remarked:,} rooms have remarks, under "{REPORT}" in a .json or .jsonl output')
+            say(f'{self.remarked:,} rooms have remarks, under "{REPORT}" in a .json or .jsonl output')
         files = f": {', '.join(map(str, written))}" if self.rooms > self.failed else ""
-        _say(f"Furnished {self.rooms - self.failed:,} of {self.rooms:,} room{'s' * (self.rooms > 1)}{files}")
+        say(f"Furnished {self.rooms - self.failed:,} of {self.rooms:,} room{'s' * (self.rooms > 1)}{files}")
 
 
-def _say(line: str) -> None:
+def say(line: str) -> None:
     """Control characters in a room's id or prompt do not reach the terminal."""
     tqdm.write("".join(letter if letter.isprintable() else " " for letter in line), file=sys.stderr)

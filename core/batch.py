@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
+from .advice import require
 from .errors import FurnisherError
 from .options import Options
 from .room import Room
@@ -17,6 +18,7 @@ def batch_size(options: Options, remote: bool = False) -> int:
     """`remote`: other processes do the work, so this one's device says nothing."""
     if remote:
         return GPU_BATCH if options.device == "cuda" else CPU_BATCH
+    require("torch")
     from .model.device import choose_device
 
     return GPU_BATCH if choose_device(options.device)[0].type == "cuda" else CPU_BATCH
@@ -35,6 +37,7 @@ def seeds(own: int | None, options: Options) -> range:
 
 def furnish_each(rooms: Sequence[Room], options: Options) -> list[Room]:
     """One layout of each room, from the room's own seed. Faults of the whole run raise FurnisherError."""
+    require("torch")
     from .pipeline import furnish
 
     try:

@@ -91,13 +91,16 @@ class _Sheet:
         line = LineString([opening.start, opening.end])
         if line.length < 0.01:
             return
-        (x, y), along = opening.start, math.atan2(opening.end[1] - opening.start[1], opening.end[0] - opening.start[0])
         gap = line.buffer(WALL * 1.5, cap_style="flat").difference(floor)
         if opening.kind == "window":
             self.area(gap.intersection(floor.buffer(WALL, join_style="mitre")), "#bfe2f7", holes=FLOOR)
             self.line(line.coords, GLASS, 2)
             return
         self.area(gap, PAPER, holes=FLOOR)
+        # The hinge is not known; it is usually at the end nearer to a corner.
+        corners = shapely.multipoints(shapely.get_coordinates(floor))
+        (x, y), far = sorted((opening.start, opening.end), key=lambda end: corners.distance(shapely.Point(end)))
+        line, along = LineString([(x, y), far]), math.atan2(far[1] - y, far[0] - x)
         side = max((1, -1), key=lambda s: line.buffer(0.3 * s, single_sided=True).intersection(floor).area)
         depth = swing(line.length)
         if line.length > 1.3:

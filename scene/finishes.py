@@ -4,39 +4,35 @@ import random
 
 import bpy
 import numpy as np
+from mathutils import Color
 
+from ..core.decor import choose_style
 from ..core.room import Room
+from ..furniture.palette import room_palette
 
-Colour = tuple[float, float, float]
+Colour = tuple[float, ...]
 BOARDS_SPAN = 2.4  # metres of floor that the texture covers
-PAINTS = {
-    "Chalk": (0.78, 0.76, 0.71),
-    "Linen": (0.74, 0.68, 0.59),
-    "Sage": (0.52, 0.58, 0.49),
-    "Mist": (0.55, 0.62, 0.66),
-    "Clay": (0.70, 0.59, 0.51),
-    "Stone": (0.66, 0.65, 0.62),
-}
 WOODS = {"Oak": (0.72, 0.58, 0.43), "Ash": (0.78, 0.70, 0.59), "Walnut": (0.53, 0.40, 0.30)}  # in sRGB
 
 
 def wall(room: Room) -> bpy.types.Material:
-    name = _chance(room, "wall").choice(list(PAINTS))
-    return _plain(f"{name} Paint", PAINTS[name], roughness=0.9)
+    """The paint of the palette that the furniture has."""
+    finish = room_palette(choose_style(room, None), room.seed or 0)["wall"]
+    return _plain(f"Paint {finish.colour}", finish.rgb, roughness=0.9)
 
 
 def ceiling() -> bpy.types.Material:
-    material = _plain("Ceiling Paint", (0.85, 0.85, 0.84), roughness=0.95)
+    material = _plain("Ceiling Paint", (0.93, 0.93, 0.925), roughness=0.95)
     material.use_backface_culling = True
     return material
 
 
 def trim() -> bpy.types.Material:
-    return _plain("Trim", (0.82, 0.82, 0.80), roughness=0.4)
+    return _plain("Trim", (0.93, 0.93, 0.92), roughness=0.4)
 
 
 def metal() -> bpy.types.Material:
-    return _plain("Handle", (0.12, 0.12, 0.12), roughness=0.35, Metallic=1.0)
+    return _plain("Handle", (0.38, 0.38, 0.38), roughness=0.35, Metallic=1.0)
 
 
 def glass() -> bpy.types.Material:
@@ -45,8 +41,8 @@ def glass() -> bpy.types.Material:
 
 
 def boards(room: Room) -> bpy.types.Material:
-    name = _chance(room, "floor").choice(["Oak", *WOODS])
-    material = _plain(f"{name} Boards", tuple(c**2.2 for c in WOODS[name]), roughness=0.42)  # type: ignore[arg-type]
+    name = random.Random(f"{room.seed} {len(room.objects)}").choice(["Oak", *WOODS])
+    material = _plain(f"{name} Boards", WOODS[name], roughness=0.42)
     tree = material.node_tree
     if not tree.nodes.get("Boards"):
         texture = tree.nodes.new("ShaderNodeTexImage")
@@ -67,12 +63,9 @@ def with_nodes(block: bpy.types.ID) -> bpy.types.ID:
     return block
 
 
-def _chance(room: Room, purpose: str) -> random.Random:
-    return random.Random(f"{purpose} {room.seed} {len(room.objects)} {room.style}")
-
-
 def _plain(name: str, colour: Colour, roughness: float, **inputs: float) -> bpy.types.Material:
-    name = f"Room {name}"
+    """`colour` is in sRGB."""
+    name, colour = f"Room {name}", tuple(Color(colour).from_srgb_to_scene_linear())
     if (material := bpy.data.materials.get(name)) is None:
         material = with_nodes(bpy.data.materials.new(name))
         material.diffuse_color = (*colour, inputs.get("Alpha", 1))

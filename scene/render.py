@@ -22,7 +22,7 @@ from .stage import Stage, new_collection
 
 RESOLUTION = (1280, 800)
 SENSOR = 36.0
-KEY = 0.62  # the brightness that exposure gives to the lighter part of a picture
+KEY = 0.54  # the brightness that exposure gives to the lighter part of a picture
 BACKENDS = {"cuda": ("OPTIX", "CUDA"), "mps": ("METAL",), "auto": ("OPTIX", "CUDA", "METAL"), "cpu": ()}
 
 
@@ -31,7 +31,7 @@ def render_room(
     paths: Sequence[Path],
     *,
     resolution: tuple[int, int] = RESOLUTION,
-    samples: int = 32,
+    samples: int = 16,
     masks: bool = False,
     device: str = "auto",
 ) -> None:
@@ -88,7 +88,10 @@ def set_up_cycles(scene: bpy.types.Scene, resolution: tuple[int, int], samples: 
     cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 6, 4, 2
     cycles.caustics_reflective = cycles.caustics_refractive = False
     cycles.sample_clamp_indirect = 4
-    cycles.use_denoising = _has_denoiser()
+    cycles.use_light_tree = (
+        sum(obj.type == "LIGHT" for obj in scene.objects) > 20
+    )  # it makes a sample half as dear again
+    cycles.use_denoising, cycles.denoising_prefilter = _has_denoiser(), "FAST"
     scene.view_settings.view_transform, scene.view_settings.look = "AgX", "AgX - Medium High Contrast"
 
 
@@ -122,7 +125,7 @@ def _supply(stage: Stage, studio: bpy.types.Collection) -> None:
         return bool(scene.ray_cast(graph, start, Vector(direction).normalized(), distance=reach * scale)[0])
 
     inside = shapely.get_coordinates(
-        shapely.line_interpolate_point(floor.buffer(-0.1).boundary, np.arange(24) / 24, True)
+        shapely.line_interpolate_point(floor.buffer(-0.1).boundary, np.arange(24) / 24, normalized=True)
     )
     outward = np.diff(shapely.get_coordinates(shapely.shortest_line(shapely.points(inside), floor.boundary)), axis=0)[
         ::2
