@@ -28,7 +28,6 @@ class EditPrompt(Plain):
     def draw(self, context: Context) -> None:
         self.layout.prop(self, "prompt", text="")
         examples = self.layout.column(align=True)
-        examples.active = False
         for text in ("For example:", *_EXAMPLES):
             examples.label(text=text)
 

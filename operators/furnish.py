@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import bpy
 from bpy.props import IntProperty
@@ -69,7 +69,7 @@ class Press(Job):
 
     __annotations__ = press_properties("SKIP_SAVE")
     bl_options = {"REGISTER", "UNDO"}
-    mode = "generate"
+    mode = cast(Mode, "generate")
 
     @classmethod
     def why_not(cls, context: Context) -> str | None:
@@ -198,6 +198,10 @@ class Variation(Press):
     bl_label = "Variation"
     step: IntProperty(name="Step", default=1, options={"SKIP_SAVE", "HIDDEN"})
 
+    @property
+    def mode(self) -> Mode:  # type: ignore[override]
+        return bpy.context.scene.furnisher.last.mode
+
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:
         return f"Repeat the last press with the {'next' if properties.step > 0 else 'previous'} seed"
@@ -219,7 +223,6 @@ class Variation(Press):
 
     def steps(self, context: Context) -> Steps[None]:
         last = context.scene.furnisher.last
-        self.mode = last.mode
         if not self.properties.is_property_set("seed"):
             self.seed = (last.seed + self.step) % MAX_SEED
         yield from Press.steps(self, context)

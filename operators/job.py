@@ -37,6 +37,7 @@ def labelled(text: str, shares: Generator[float, None, T]) -> Steps[T]:
 @dataclass
 class Running:
     steps: Steps[None]
+    holds_scene: bool
     text: str = ""
     share: float = 0.0
     cleanup: ExitStack = field(default_factory=ExitStack)
@@ -101,7 +102,7 @@ class Job(Plain):
             pass
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        self._job = Job.running = job = Running(self.steps(context))
+        self._job = Job.running = job = Running(self.steps(context), self.holds_scene)
         job.cleanup.callback(job.steps.close)
         outcome = self._advance(context, AT_ONCE)
         if outcome == {"RUNNING_MODAL"}:
@@ -113,10 +114,9 @@ class Job(Plain):
 
     def modal(self, context: Context, event: Event) -> set[str]:
         if Job.running is not self._job:
-            return {"CANCELLED"}
+            return {"CANCELLED", "PASS_THROUGH"}
         if event.type == "ESC" and event.value == "PRESS":
             Job.stop()
-            self.report({"INFO"}, "Cancelled")
             return {"CANCELLED"}
         if event.type == "TIMER":
             return self._advance(context, SLICE)
@@ -144,3 +144,17 @@ class Job(Plain):
             outcome = {"FINISHED"}
         Job.stop()
         return outcome
+
+
+class Cancel(Operator):
+    """Stop the work that is running, as Esc does in the window where it began"""
+
+    bl_idname = "furnisher.cancel"
+    bl_label = "Cancel"
+
+    def execute(self, context: Context) -> set[str]:
+        Job.stop()
+        return {"FINISHED"}
+
+
+CLASSES = (Cancel,)

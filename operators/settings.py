@@ -110,6 +110,10 @@ class Wanted(PropertyGroup):
     )
 
 
+class Name(PropertyGroup):
+    name: StringProperty()
+
+
 class Line(PropertyGroup):
     kind: StringProperty()  # understood, ignored, unmet or note
     text: StringProperty()
@@ -123,8 +127,8 @@ class LastPress(PropertyGroup):
     rolls: IntProperty()
     cursor: FloatVectorProperty()
     clip: BoolProperty()
-    floors: CollectionProperty(type=PropertyGroup)  # by name: a pointer would keep a deleted floor alive
-    added: CollectionProperty(type=PropertyGroup)
+    floors: CollectionProperty(type=Name)  # by name: a pointer would keep a deleted floor alive
+    added: CollectionProperty(type=Name)
     summary: StringProperty()
     lines: CollectionProperty(type=Line)
 
@@ -149,4 +153,4 @@ class Settings(PropertyGroup):
         del bpy.types.Scene.furnisher
 
 
-CLASSES = (Wanted, Line, LastPress, Settings)
+CLASSES = (Wanted, Name, Line, LastPress, Settings)

@@ -13,6 +13,7 @@ from . import props
 from .move import move_pieces
 from .place import place_room
 from .read import SceneRoom
+from .target import world_box
 
 _MADE = ("objects", "collections", "meshes", "lights", "materials", "images", "node_groups")
 
@@ -72,8 +73,7 @@ def remove_pieces(pieces: Iterable[Object]) -> None:
     doomed = set(pieces)
     if not doomed:
         return
-    children = [obj for obj in bpy.data.objects if obj.parent in doomed and obj not in doomed]
-    doomed.update(obj for obj in children if props.OWNER in obj and props.CATEGORY not in obj)
+    doomed.update([obj for obj in bpy.data.objects if obj.parent in doomed and _is_bulb(obj)])
     for obj in [obj for obj in bpy.data.objects if obj.parent in doomed and obj not in doomed]:
         obj.parent, obj.matrix_world = None, obj.matrix_world.copy()
     data = {obj.data for obj in doomed if obj.data}
@@ -84,6 +84,15 @@ def remove_pieces(pieces: Iterable[Object]) -> None:
     for blocks in (data, materials, images):
         if unused := [block for block in blocks if not block.users]:
             bpy.data.batch_remove(unused)
+
+
+def _is_bulb(obj: Object) -> bool:
+    """A light that the add-on put in a lamp. One that was moved or copied out of the lamp is the user's."""
+    if obj.type != "LIGHT" or props.OWNER not in obj:
+        return False
+    low, high = world_box(obj.parent)
+    slack = (high - low).max() / 4
+    return bool(((low - slack < obj.matrix_world.translation) & (high + slack > obj.matrix_world.translation)).all())
 
 
 def _collection_for(context: Context, scene_room: SceneRoom) -> Collection:

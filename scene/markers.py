@@ -8,11 +8,16 @@ from mathutils import Matrix, Vector
 from mathutils.geometry import intersect_point_line
 
 from ..core.room import Opening, Point
+from ..core.roomfile import OPENING_HEIGHTS
 from . import props
 from .read import SceneRoom
 
 # The usual width, and the bottom and top, in metres.
-SIZES = {"door": (0.9, 0.0, 2.1), "window": (1.2, 0.9, 2.2), "keep_clear": (1.0, 0.0, 0.1)}
+SIZES = {
+    "door": (0.9, *OPENING_HEIGHTS["door"]),
+    "window": (1.2, *OPENING_HEIGHTS["window"]),
+    "keep_clear": (1.0, 0.0, 0.1),
+}
 _THICKNESS = 0.1
 
 

@@ -93,7 +93,7 @@ def _batches(seen: survey.Snapshot) -> list[Any]:
 
     global _drawn
     if _drawn[0] is not seen:
-        vertices = defaultdict(list)
+        vertices: dict[tuple[str, str], list[Vector]] = defaultdict(list)
         for room in seen.rooms:
             for colour, kind, points in shapes(room):
                 vertices[kind, colour] += [room.frame @ (Vector(point) / room.unit) for point in points]

@@ -18,6 +18,7 @@ MAX_FLOORS = 256
 NO_FLOOR = "Select a floor, or write a prompt to furnish round the 3D cursor"
 _SURFACES = {"MESH", "CURVE", "SURFACE", "FONT"}
 _BUILDING = {"wall", "ceiling", "floor"}
+_STOREY = 2.55  # what starts this many metres above a floor may stand on the next one
 _REACH = 0.5  # metres beyond a floor's box within which a door, or a piece that was dragged off, belongs to it
 
 
@@ -54,10 +55,17 @@ def target_floors(context: Context, prompt: str = "") -> list[Object]:
         return [] if prompt.strip() and moved and not _floor_under(context, np.array([cursor] * 2), floors) else floors
 
     known = list(dict.fromkeys([*_furnished(context), *filter(_is_named_floor, selected)]))
-    things = {obj: None for obj in selected if obj not in known and _is_thing(context, obj, known)}
-    surfaces = [obj for obj in selected if obj not in things and (obj.type in _SURFACES or obj.is_instancer)]
+    beside_floor = any(obj in known for obj in selected)
+    unnamed = [obj for obj in selected if obj not in known and not _is_named_thing(context, obj)]
+    if not known and any(_has_size_of_furniture(context, obj) for obj in unnamed):
+        known = _search(context)
+    surfaces = [obj for obj in selected if obj in known] + [
+        obj for obj in unnamed if obj not in known and not _stands_on(context, obj, known, beside_floor)
+    ]
+    things = list(set(selected).difference(surfaces))
+    surfaces = [obj for obj in surfaces if obj.type in _SURFACES or obj.is_instancer]
     floors = [obj for obj in surfaces if obj in known or not roles_of(obj) & {"wall", "ceiling"}]
-    floors = floors or _floors_of(context, list(things), known) or surfaces
+    floors = floors or _floors_of(context, things, known) or surfaces
     if len(floors) > MAX_FLOORS:
         raise RoomError(f"{len(floors):,} objects are selected. Select the floors alone, {MAX_FLOORS} at most.")
     if not floors:
@@ -107,21 +115,35 @@ def _is_named_floor(obj: Object) -> bool:
     return props.ROOM_TYPE in obj or "floor" in roles_of(obj)
 
 
-def _is_thing(context: Context, obj: Object, known: list[Object]) -> bool:
-    """Whether it is something in a room, and so no floor."""
+def _size(context: Context, obj: Object) -> np.ndarray:
+    return np.ptp(world_box(obj), axis=0) * unit_of(context)
+
+
+def _is_named_thing(context: Context, obj: Object) -> bool:
+    """Whether its properties or its name make it something in a room. A wide "Kitchen" or "Entrance" is a floor."""
     if any(key in obj for key in (props.OWNER, props.CATEGORY, props.ROLE)) or any(map(named_category, _lineage(obj))):
         return True
-    if roles := roles_of(obj):
-        return not roles & _BUILDING
+    roles = roles_of(obj)
+    return bool(roles) and not roles & _BUILDING and _size(context, obj)[:2].min() < 2
+
+
+def _has_size_of_furniture(context: Context, obj: Object) -> bool:
+    width, depth, height = _size(context, obj)
+    return bool(0.35 < height < 2.3 and width * depth < 8 and max(width, depth) < 4)
+
+
+def _stands_on(context: Context, obj: Object, floors: list[Object], beside_floor: bool) -> bool:
+    """Whether it is something on one of the floors.
+
+    A flat scrap or a wall is, if a floor is selected with it. Alone it was meant as a floor, and gets its message.
+    """
     if obj.type not in _SURFACES and not obj.is_instancer and not obj.children:
         return False
-    box = world_box(obj)
-    if not (floor := _floor_under(context, box, known)):
+    if not _floor_under(context, world_box(obj), floors):
         return False
-    # Another storey, a neighbour in the bend of an L and a house round a known floor are floors themselves.
-    size, (width, depth, _) = (box[1] - box[0]) * unit_of(context), np.ptp(world_box(floor), axis=0) * unit_of(context)
-    small = size[0] * size[1] < min(3.0, width * depth / 2)
-    return bool(small or named_kind(obj) or (size[2] > 0.35 and size[0] * size[1] < min(8.0, width * depth / 2)))
+    width, depth, height = _size(context, obj)
+    small = width * depth < 3 and (beside_floor or (height > 0.01 and max(width, depth) < 2.5) or bool(obj.children))
+    return bool(small or named_kind(obj) or _has_size_of_furniture(context, obj))
 
 
 def _floor_under(context: Context, box: np.ndarray, floors: list[Object], reach: float = _REACH) -> Object | None:
@@ -130,8 +152,9 @@ def _floor_under(context: Context, box: np.ndarray, floors: list[Object], reach:
     for floor in floors:
         low, high = world_box(floor)
         outside = float(np.maximum(low - middle, middle - high)[:2].clip(0).max()) * unit
-        if outside <= reach and (drop := (box[1, 2] - low[2]) * unit) > -0.1:
-            ranked.append((drop, outside, floor))
+        bottom, top = (box[:, 2] - low[2]) * unit
+        if outside <= reach and top > -0.1 and bottom < _STOREY:
+            ranked.append((top, outside, floor))
     storey = [row for row in ranked if row[0] < min(drop for drop, _, _ in ranked) + 1.5]
     if len(storey) > 1:
         storey = [row for row in storey if _has_face_under(row[2], middle)] or storey
@@ -148,11 +171,15 @@ def _floors_of(context: Context, things: list[Object], known: list[Object]) -> l
     floors = {_floor_under(context, world_box(obj), known) for obj in things} - {None}
     floors = floors or set(_named(context, {obj.get(props.OWNER) for obj in things if props.OWNER in obj}))
     if things and not floors:
-        from .read import find_floors
-
-        try:
-            found = find_floors(context.scene)
-        except RoomError:
-            return []
+        found = _search(context)
         floors = {_floor_under(context, world_box(obj), found) for obj in things} - {None}
     return list(floors)
+
+
+def _search(context: Context) -> list[Object]:
+    from .read import find_floors
+
+    try:
+        return find_floors(context.scene)
+    except RoomError:
+        return []

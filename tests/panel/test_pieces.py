@@ -100,3 +100,14 @@ def test_clear_keeps_pins_and_removes_the_rest_with_its_data(bpy, scene, bedroom
     bpy.ops.furnisher.clear()
     assert list(bpy.data.objects) == [bedroom]
     assert list(bpy.data.meshes) == [bedroom.data] and not bpy.data.materials and not bpy.data.lights
+
+
+def test_a_light_copied_out_of_a_lamp_outlives_it(bpy, scene):
+    scene.floor()
+    bpy.ops.furnisher.generate(prompt="only a floor lamp")
+    copy = next(obj for obj in bpy.data.objects if obj.type == "LIGHT").copy()
+    bpy.context.scene.collection.objects.link(copy)
+    copy.location.x += 2
+    place = scene.place(copy)
+    bpy.ops.furnisher.clear()
+    assert [obj for obj in bpy.data.objects if obj.type == "LIGHT"] == [copy] and scene.place(copy) == place
