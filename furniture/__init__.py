@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ..core.categories import CATEGORIES
 from ..core.decor import KINDS, STYLES, choose_style
-from ..core.decor.forms import BUILT_IN, form_of, is_built_in, to_local, wing, words
+from ..core.decor.forms import BUILT_IN, SHELVED, form_of, is_built_in, to_local, wing, words
 from ..core.decor.space import Box
 from ..core.room import Piece, Room
 from . import beds, chairs, devices, lamps, ornaments, plants, sofas, storage, substitutes, tables, textiles, walls
@@ -27,7 +27,7 @@ def design_of(piece: Piece, room: Room, decor: bool = False) -> Design:
         piece.category, (width, depth, height), choose_style(room, None), room.seed or 0, piece.name, piece.look
     )
     design = replace(design, decor=decor, shape=_SHAPES.get(piece.asset or ""))
-    if piece.category in ("bookcase", "shelf") and is_built_in(piece):
+    if piece.category in SHELVED and is_built_in(piece):
         held = [
             Box(thing) for thing in room.decor if thing.support is not None and room.objects[thing.support] is piece
         ]

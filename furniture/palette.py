@@ -1,6 +1,5 @@
 """The finish of each role in a room, and how a piece's look changes it."""
 
-import random
 import tomllib
 from collections.abc import Sequence
 from functools import cache
@@ -30,7 +29,7 @@ _CLOTH = ("fabric", "velvet", "leather", "wool")
 
 
 def room_palette(style: str, seed: int) -> Palette:
-    return _palette(style, random.Random(f"palette {seed}").randrange(len(_TABLE[style]["schemes"])))
+    return _palette(style, seed % len(_TABLE[style]["schemes"]))
 
 
 @cache

@@ -138,11 +138,13 @@ def tv_stand(m: Draft, w: float, d: float, h: float) -> None:
 def display_cabinet(m: Draft, w: float, d: float, h: float) -> None:
     x, y, (low, high) = carcass(m, w, d, h, 0.16 if w < 1.5 and m.style != "classic" else 0.07)
     count = max(1, round(w / 0.5))
-    if h > 1.6:
-        doors(m, x, y, (low, 0.72), count=count)
-        low = 0.726 + FRONT
-        _board(m, x, y, d, low - 0.003)
-    niche(m, x, (y + FRONT + 0.01, d / 2 - 0.012), (low, high), books=0.15)
+    levels, inside = shelf_levels(m.piece), y + FRONT + 0.01
+    if levels[0] - low > 0.3:
+        doors(m, x, y, (low, levels[0] - 0.024), count=count)
+        low = levels[0] - 0.02
+    for z in levels[:-1]:
+        _board(m, x, inside, d, z)
+    _stock_shelves(m, (inside, d / 2 - 0.012), 0.15)
     doors(m, x, y, (low, high), "glass", count)
 
 

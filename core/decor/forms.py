@@ -34,6 +34,7 @@ SUBSTITUTES = {
     "folding_screen": ("folding screen", "shoji screen", "room divider", "privacy screen"),
     "coat_stand": ("coat rack", "coat stand", "hat stand"),
 }
+SHELVED = ("bookcase", "shelf", "display_cabinet")
 _NOT_SUBSTITUTES = ("tv_stand", "desk", "dining_table")  # a TV bench and a lab bench are no seats
 _NO_TOP = {"bean_bag", "crib", "easel", "folding_screen", "coat_stand", "plant", "floor_lamp"}
 _NO_TOP |= tagged("hanging")
@@ -122,9 +123,12 @@ def mattress_width(piece: Piece) -> float:
 
 
 def shelf_levels(piece: Piece) -> list[float]:
-    """The upper face of each board of a bookcase or shelf, its top included."""
+    """The upper face of each board of a piece with shelves, its top included."""
     height = piece.size[2]
-    low, count = min(0.1, height / 4), max(1, round((height - 0.1) / 0.37))
+    low = min(0.1, height / 4)
+    if piece.category == "display_cabinet":  # a tall one has cupboards below
+        low, height = 0.75 if height > 1.6 else 0.21, height - 0.03
+    count = max(1, round((height - low) / 0.37))
     return [low + (height - low) * i / count for i in range(count + 1)]
 
 
@@ -211,9 +215,10 @@ def surfaces(piece: Piece) -> list[Surface]:
     oval = form in ("coffee_table", "side_table", "stool") or (form == "dining_table" and is_round(piece))
     front = y - min(0.3, y) if form == "piano" else -y
     found = [Surface((0.02 - x, x - 0.02), (front + 0.025, y - 0.01), height - 0.04 * (form == "bar_cart"), oval=oval)]
-    if form in ("bookcase", "shelf") and is_built_in(piece):
+    if form in SHELVED and is_built_in(piece):
         levels = shelf_levels(piece)
+        inset = 0.055 if form == "display_cabinet" else 0.02
         gap = levels[1] - levels[0] - BOARD - 0.01
         for z in sorted(levels[:-1], key=lambda z: abs(z - 1.15)):
-            found += [Surface((a + 0.02, b - 0.02), (0.02 - y, y - 0.03), z, gap) for a, b in shelf_bays(piece)]
+            found += [Surface((a + 0.025, b - 0.025), (inset - y, y - 0.02), z, gap) for a, b in shelf_bays(piece)]
     return found

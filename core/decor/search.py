@@ -72,7 +72,9 @@ class Search:
 
     def candidates(self) -> Iterator[Piece]:
         space, category = self.space, self.thing.category
-        if category == "rug":
+        if category == "rug" and self.hosts:  # a mat
+            self.thing = self.thing if self.sized else spots.scaled(self.thing, 0.18)
+        elif category == "rug":
             yield from self._rugs()
             return
         if category == "curtain":

@@ -90,7 +90,7 @@ def on_wall(
         places = sorted((min(max(toward, a), b) for a, b in spans), key=lambda x: abs(x - toward))
     for x in places:
         box = Box(moved(thing, line.piece.to_world(x, -depth / 2 - 0.002), z, line.piece.yaw))
-        if not box.hits(space.decor):
+        if not box.hits(space.decor) and space.is_inside(box):
             yield box.piece
 
 

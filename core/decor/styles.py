@@ -1,6 +1,6 @@
 """The styles of the built-in furniture, and the words that ask for each."""
 
-import random
+import math
 
 from ..errors import FurnisherError
 from ..room import Room
@@ -17,11 +17,13 @@ STYLE_WORDS = {word: style for style, words in _WORDS.items() for word in (style
 
 
 def choose_style(room: Room, asked: str | None) -> str:
-    """The style that was asked for, else the room's own, else one drawn from its seed."""
+    """The style that was asked for, else the room's own, else its seed's: consecutive seeds step through all."""
     style = _named(asked or room.style)
     if asked and not style:
         raise FurnisherError(f"There is no style {asked!r}. The styles are {', '.join(STYLES)}.")
-    return style or random.Random(f"style {room.seed or 0}").choice(STYLES)
+    # The outline counts too, so that the rooms of a batch differ although they share a seed.
+    outline = sum(map(math.dist, room.floor, room.floor[1:] + room.floor[:1]))
+    return style or STYLES[((room.seed or 0) + int(math.e * outline)) % len(STYLES)]
 
 
 def _named(word: str | None) -> str | None:

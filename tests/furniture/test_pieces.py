@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from furnisher.core.categories import CATEGORIES
 from furnisher.core.decor import KINDS, STYLES
-from furnisher.core.decor.forms import SUBSTITUTES, form_of, surfaces
+from furnisher.core.decor.forms import SHELVED, SUBSTITUTES, form_of, surfaces
 from furnisher.core.room import Piece, Room
 from furnisher.furniture import Design, build, design_of, variants
 from furnisher.furniture.draft import BUILDERS
@@ -161,14 +161,15 @@ def test_variants_differ_and_begin_with_the_rooms_own():
     assert len(set(shapes)) == len(assets) - 1 >= 6
 
 
-def test_shelves_leave_room_for_decor():
-    case = Piece("bookcase", (0, 0, 0), (0.8, 0.35, 1.95))
+@pytest.mark.parametrize("category", SHELVED)
+def test_shelves_leave_room_for_decor(category):
+    case = Piece(category, (0, 0, 0), (0.8, 0.35, 1.95))
     level = surfaces(case)[1].z
     room = Room(FLOOR, objects=(case,), decor=(Piece("vase", (0, 0, level), (0.2, 0.2, 0.3), support=0),))
 
     def is_stocked(design):
-        x, _, z = build(design).points.T
-        return ((np.abs(x) < 0.36) & (z > level + 0.02) & (z < level + 0.3)).any()
+        x, y, z = build(design).points.T
+        return ((np.abs(x) < 0.34) & (np.abs(y) < 0.125) & (z > level + 0.02) & (z < level + 0.3)).any()
 
     assert is_stocked(design_of(case, Room(FLOOR, objects=(case,))))
     assert not is_stocked(design_of(case, room))
