@@ -87,7 +87,12 @@ def _add_layout(add: Callable[..., Any], mode: str) -> None:
 
 def _add_pictures(add: Callable[..., Any]) -> None:
     add("--resolution", type=_resolution, metavar="WxH", help="default: 1280x800 for renders, 800x800 for plans")
-    add("--samples", type=_up_to(65536), default=16, metavar="N", help="of Cycles (default 16)")
+    add(
+        "--samples",
+        type=_up_to(65536),
+        metavar="N",
+        help="of Cycles (default: 16, or 96 where Blender has no denoiser)",
+    )
     add("--views", type=_up_to(32), default=1, metavar="N", help="renders a room, each from another camera")
     add("--masks", action="store_true", help="with each render: depth, instance and category masks, and its camera")
 

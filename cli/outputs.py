@@ -25,7 +25,7 @@ MASKS = (".depth.png", ".instance.png", ".category.png", ".camera.json")
 @dataclass(frozen=True)
 class Pictures:
     resolution: tuple[int, int] | None = None
-    samples: int = 16
+    samples: int | None = None
     views: int = 1
     masks: bool = False
 

@@ -3,6 +3,7 @@
 import math
 import re
 import reprlib
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from numbers import Integral, Real
@@ -42,7 +43,7 @@ def at(step: str | int, read: Callable[[Any], T], value: Any) -> T:
 @lru_cache(maxsize=1024)
 def squash(name: str) -> str:
     """What `Double Bed`, `double-bed` and `DoubleBed` have in common."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def spelled(name: str, known: Iterable[str]) -> str:

@@ -43,7 +43,10 @@ def read_records(path: Path) -> Iterator[Record]:
         with path.open("rb") as raw:
             encoding = json.detect_encoding(raw.read(4))
         with path.open(encoding=encoding) as file:
-            yield from _lines(path, file) if path.suffix.lower() == ".jsonl" else _document(path, file)
+            first = file.readline(80).strip()
+            file.seek(0)
+            by_line = path.suffix.lower() == ".jsonl" and first != "{" and not first.startswith("[")
+            yield from _lines(path, file) if by_line else _document(path, file)
     except OSError as error:
         raise RoomError(f"{path}: {error.strerror}") from None
     except UnicodeError:
@@ -65,7 +68,9 @@ def _lines(path: Path, file: TextIO) -> Iterator[Record]:
 def _document(path: Path, file: TextIO) -> Iterator[Record]:
     """One room, a list of them, or several in a row."""
     if path.stat().st_size > MAX_JSON_BYTES:
-        raise RoomError(f"{path} is over {MAX_JSON_BYTES // 10**6} MB; write it as .jsonl, which has no limit")
+        raise RoomError(
+            f"{path} is over {MAX_JSON_BYTES // 10**6} MB; write a room a line in a .jsonl file, which has no limit"
+        )
     source, line, counted = file.read(), 1, 0
     try:
         start = _skip(source, 0)
@@ -82,7 +87,12 @@ def _document(path: Path, file: TextIO) -> Iterator[Record]:
 
 def _explain(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
-        return f"not valid JSON at column {error.colno} ({error.msg.removesuffix(' at')})"
+        rest, cause = error.doc[error.pos :], error.msg.removesuffix(" at")
+        if rest.startswith(("#", "//", "/*", "```")):
+            cause = "it allows no comments or code fences"
+        elif rest.startswith(("]", "}")) and error.doc[: error.pos].rstrip().endswith(","):
+            cause = "remove the comma before the closing bracket"
+        return f"not valid JSON at column {error.colno} ({cause})"
     return "nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
 
 

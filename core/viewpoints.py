@@ -14,7 +14,7 @@ EYE = 1.35
 DROP = 0.17  # the picture's centre lies this slope below the horizon; the camera is level, so walls stay upright
 HEADINGS = np.linspace(0, math.tau, 120, endpoint=False)
 SLOPES = np.linspace(-1.5, 0.7, 23) + 1e-3  # of the rays, none of them level
-MAX_SPOTS, MAX_PIECES = 90, 80
+MAX_SPOTS, MAX_PIECES = 90, 200
 MAIN = tagged("main")
 
 
@@ -29,8 +29,10 @@ def choose_viewpoints(room: Room, count: int, aspect: float) -> list[Viewpoint]:
     """Each view favours the pieces that the earlier ones missed, and keeps away from them."""
     floor = floor_polygon(room)
     spread = float(np.interp(floor.area, (10, 30), (1.05, 0.85)))
-    pieces = sorted((p for p in room.objects if p.category != KEEP_CLEAR), key=_interest, reverse=True)[:MAX_PIECES]
-    eye, spots = min(EYE, 0.6 * room.height), _spots(floor, pieces)
+    # Of the decor, only what is large and upright hides anything: a curtain, a TV.
+    solid = [p for p in room.objects if p.category != KEEP_CLEAR] + [p for p in room.decor if p.size[2] > 0.7]
+    pieces = sorted(solid, key=_interest, reverse=True)[:MAX_PIECES]
+    eye, spots = min(EYE, 0.6 * room.height), _spots(floor, solid)
     corners = [np.array(ring.coords) for ring in shapely.get_rings(floor.simplify(0.03))]
     walls = np.concatenate([np.stack([ring[:-1], ring[1:]], 1) for ring in corners])
     half = spread * min(aspect, 1), spread / max(aspect, 1)
@@ -50,7 +52,7 @@ def choose_viewpoints(room: Room, count: int, aspect: float) -> list[Viewpoint]:
 
 def _interest(piece: Piece) -> float:
     if piece.category not in CATEGORIES:
-        return 0.05
+        return 0.02
     return 3.0 if piece.category in MAIN else 0.3 if piece.category in HANGING else min(sum(piece.size[:2]) / 2, 0.9)
 
 

@@ -31,7 +31,7 @@ def render_room(
     paths: Sequence[Path],
     *,
     resolution: tuple[int, int] = RESOLUTION,
-    samples: int = 16,
+    samples: int | None = None,
     masks: bool = False,
     device: str = "auto",
 ) -> None:
@@ -40,6 +40,7 @@ def render_room(
     studio = new_collection(scene, "Camera and Light")
     try:
         _supply(stage, studio)
+        _unplug_missing_images()
         set_up_cycles(scene, resolution, samples)
         scene.cycles.device = _cycles_device(device)
         for view, path in zip(
@@ -68,30 +69,28 @@ def add_camera(view: Viewpoint, frame: Matrix, collection: bpy.types.Collection)
     return obj
 
 
-def set_up_cycles(scene: bpy.types.Scene, resolution: tuple[int, int], samples: int) -> None:
+def set_up_cycles(scene: bpy.types.Scene, resolution: tuple[int, int], samples: int | None) -> None:
     """Also turns off what lets a file run code or write files as it renders: Freestyle, OSL and the compositor."""
-    render, cycles = scene.render, scene.cycles
+    render, cycles, denoise = scene.render, scene.cycles, _has_denoiser()
     render.engine = "CYCLES"
     render.resolution_x, render.resolution_y, render.resolution_percentage = *resolution, 100
     render.pixel_aspect_x = render.pixel_aspect_y = 1
     render.use_freestyle = render.use_compositing = render.use_sequencer = cycles.shading_system = False
-    render.use_border = render.use_multiview = render.use_motion_blur = render.film_transparent = render.use_stamp = (
-        False
-    )
+    render.use_border = render.use_multiview = render.use_motion_blur = False
+    render.film_transparent = render.use_stamp = False
     render.use_single_layer = bpy.context.view_layer.use = True
     if hasattr(render.image_settings, "media_type"):  # Blender 5
         render.image_settings.media_type = "IMAGE"
     render.image_settings.color_management = "FOLLOW_SCENE"
     for marker in scene.timeline_markers:
         marker.camera = None
-    cycles.samples, cycles.adaptive_threshold, cycles.time_limit = samples, 0.05, 0
+    cycles.samples, cycles.adaptive_threshold, cycles.time_limit = samples or (16 if denoise else 96), 0.05, 0
     cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 6, 4, 2
     cycles.caustics_reflective = cycles.caustics_refractive = False
     cycles.sample_clamp_indirect = 4
-    cycles.use_light_tree = (
-        sum(obj.type == "LIGHT" for obj in scene.objects) > 20
-    )  # it makes a sample half as dear again
-    cycles.use_denoising, cycles.denoising_prefilter = _has_denoiser(), "FAST"
+    # The light tree makes a sample half as dear again; with a denoiser and few lights it is not worth that.
+    cycles.use_light_tree = not denoise or sum(obj.type == "LIGHT" for obj in scene.objects) > 20
+    cycles.use_denoising, cycles.denoising_prefilter = denoise, "FAST"
     scene.view_settings.view_transform, scene.view_settings.look = "AgX", "AgX - Medium High Contrast"
 
 
@@ -140,6 +139,15 @@ def _supply(stage: Stage, studio: bpy.types.Collection) -> None:
         add_light(room, stage.frame, studio)
     if scene.world is None:
         set_sky(scene)
+
+
+def _unplug_missing_images() -> None:
+    """They would render magenta, and tint the whole room."""
+    for material in bpy.data.materials:
+        for node in material.node_tree.nodes if material.node_tree else ():
+            if node.type == "TEX_IMAGE" and node.image and not node.image.packed_file and not node.image.size[0]:
+                for link in [link for socket in node.outputs for link in socket.links]:
+                    material.node_tree.links.remove(link)
 
 
 def _render_pixels() -> np.ndarray:

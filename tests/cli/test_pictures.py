@@ -49,6 +49,14 @@ def test_the_camera_stands_in_the_room_and_sees_the_front_of_the_sofa(angle, asp
     assert sight @ sofa.front < 0
 
 
+def test_the_camera_keeps_out_of_curtains():
+    sofa = Piece("sofa", (1.75, 6.5, 0), (2.2, 0.9, 0.85))
+    (view,) = choose_viewpoints(Room(L_SHAPE, objects=(sofa,)), 1, 1.6)
+    curtain = Piece("curtain", (*view.location[:2], 0), (0.5, 0.2, 2.4))
+    (other,) = choose_viewpoints(Room(L_SHAPE, objects=(sofa,), decor=(curtain,)), 1, 1.6)
+    assert math.dist(view.location, other.location) > 0.25
+
+
 def test_an_empty_room_has_views_too():
     assert len(set(choose_viewpoints(Room(L_SHAPE), 3, 1.6))) == 3
 

@@ -55,6 +55,12 @@ def test_a_room_as_people_save_it_reads_the_same(tmp_path, encoding, name):
     assert list(read_rooms(tmp_path / name)) == [parse_room(ROOM)]
 
 
+@pytest.mark.parametrize("content", [ROOM, [ROOM]])
+def test_indented_json_is_read_under_the_other_extension_too(tmp_path, content):
+    (tmp_path / "room.jsonl").write_text(json.dumps(content, indent=2))
+    assert list(read_rooms(tmp_path / "room.jsonl")) == [parse_room(ROOM)]
+
+
 def test_an_error_names_the_file_the_line_of_the_value_and_the_field(tmp_path):
     text = json.dumps([ROOM, ROOM | {"objects": [BED, BED | {"yaw": "north"}]}], indent=1)
     (tmp_path / "flat.json").write_text(text)
@@ -68,7 +74,8 @@ def test_an_error_names_the_file_the_line_of_the_value_and_the_field(tmp_path):
     [
         ("a.jsonl", b'{}\n\n{"floor": [[0, 0], [1, NaN], [1, 1]]}', r"line 3: floor\[1\]\[1\] must be"),
         ("a.jsonl", b'{}\n{"floor": ', "line 2: not valid JSON"),
-        ("a.json", b'{\n"height": 2,\n}', "line 3: not valid JSON"),
+        ("a.json", b'{\n"height": 2,\n}', "line [23]: not valid JSON.*comma"),
+        ("a.json", b"// my flat\n{}", "line 1: .*no comments"),
         ("a.json", b'{"height": "2,6"}', "height must be a plain number"),
         ("a.json", b'{"objects": [{"category": "sofa"}]}', r"objects\[0\].location is missing"),
         ("a.json", b'{"floor": [[0, 0], [1, 1]]}', "at least 3 corners"),
