@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import shapely
 from bpy.types import Context, Object
 from mathutils import Matrix
-from shapely.affinity import translate
+from shapely.affinity import rotate, translate
 from shapely.geometry import Polygon
 from shapely.geometry.base import BaseGeometry
 
@@ -17,7 +18,7 @@ from .. import props
 from ..move import is_movable
 from ..roles import named_category, room_type_of
 from .building import HIGHEST, Building, is_building, upright_sides
-from .floor import grown, read_floor
+from .floor import grown, polygons, read_floor
 from .openings import read_openings, solid_triangles
 from .parts import Part, Survey, array, triangles_of
 from .pieces import Found, read_pieces
@@ -92,7 +93,7 @@ def _read(survey: Survey, floor: Object) -> Iterator[SceneRoom]:
             height=height,
             openings=read_openings(outline, height, triangles, here),
         )
-        built_in = [_block(block.intersection(outline), top, floor.name) for block, top in blocks]
+        built_in = [box for block, top in blocks for box in _boxes_in(polygons(block & outline)[0], top, floor.name)]
         yield _with_pieces(
             replace(blank, room=room, faces=faces, strays=strays if number == 1 else frozenset()), found, built_in
         )
@@ -123,11 +124,21 @@ def _beside(things: list[Thing], found: list[Found], outline: Polygon) -> list[T
     return [thing for thing, near in zip(outside, shapely.dwithin(boxes, outline, 0.1), strict=True) if near]
 
 
-def _block(shape: BaseGeometry, top: float, handle: str) -> Piece:
-    a, b, c = np.array(shapely.oriented_envelope(shape).exterior.coords[:3])
-    size = (float(np.linalg.norm(b - a)), float(np.linalg.norm(c - b)), float(top))
-    x, y = ((a + c) / 2).tolist()
-    return Piece(OBSTACLE, (x, y, 0.0), size, float(np.arctan2(*(b - a)[::-1])), name="built-in", handle=handle)
+def _boxes_in(block: Polygon, top: float, handle: str) -> Iterator[Piece]:
+    """A built-in block as obstacles: one box, or a few side by side where a corner of it is cut off."""
+    a, b = np.array(shapely.oriented_envelope(block).exterior.coords[:2])
+    yaw = float(np.arctan2(*(b - a)[::-1]))
+    frame, shape = Piece(OBSTACLE, (0, 0, 0), (1, 1, 1), yaw), rotate(block, -yaw, (0, 0), use_radians=True)
+    _, bottom, _, end = shape.bounds
+    for left, right in pairwise(np.unique(shapely.get_coordinates(shape.simplify(0.02))[:, 0].round(3)).tolist()):
+        cuts = [
+            shape.intersection(shapely.LineString([(x, bottom), (x, end)])).bounds
+            for x in (left + 0.002, right - 0.002)
+        ]
+        low, high = max(cut[1] for cut in cuts), min(cut[3] for cut in cuts)
+        if right - left > 0.03 and high - low > 0.03:
+            location = (*frame.to_world((left + right) / 2, (low + high) / 2), 0.0)
+            yield Piece(OBSTACLE, location, (right - left, high - low, top), yaw, name="built-in", handle=handle)
 
 
 def _with_pieces(scene_room: SceneRoom, found: list[Found], built_in: list[Piece]) -> SceneRoom:

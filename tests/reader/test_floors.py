@@ -271,11 +271,23 @@ def test_a_broken_object_does_not_spoil_the_room():
     assert np.isfinite([(*piece.location, *piece.size) for piece in read(ngon()).room.objects]).all()
 
 
+def test_a_block_in_the_floors_own_mesh_is_an_obstacle():
+    slab, block = (-0.2, 5.2, -0.2, 4.2, -0.2, 0), (0, 2, 3, 4, 0, 0.8)
+    scene_room = read(boxes("Room", slab, block, *wall_spans()))
+    assert_outline(scene_room, RECTANGLE)
+    (piece,) = scene_room.room.objects
+    assert (piece.category, piece.top) == ("obstacle", pytest.approx(0.8))
+    assert Polygon(piece.corners()).bounds == pytest.approx((0, 3, 2, 4), abs=0.005)
+
+
 def test_a_shell_with_built_in_blocks(data):
     bpy.ops.wm.obj_import(filepath=str(data / "floors/bedroom.obj"))
     room = read(*find_floors(bpy.context.scene)).room
     assert (Polygon(room.floor).area, room.height) == pytest.approx((23.82, 3), abs=0.01)
-    assert sorted(piece.size[2] for piece in room.objects) == pytest.approx([0.387, 1.24], abs=0.01)
+    assert {round(piece.size[2], 2) for piece in room.objects} == {0.39, 1.24}
+    covered = shapely.union_all([Polygon(piece.corners()) for piece in room.objects])
+    assert covered.area == pytest.approx(7.85, abs=0.05)
+    assert Polygon(room.floor).buffer(0.005).contains(covered)
     assert [(one.kind, one.sill) for one in room.openings] == [("door", 0), ("window", pytest.approx(0.545, abs=0.01))]
 
 
