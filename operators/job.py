@@ -55,8 +55,7 @@ class Plain(Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        reason = f"{Job.running.text}: wait, or press Esc" if Job.running else cls.why_not(context)
-        if reason:
+        if reason := cls.why_not(context):
             cls.poll_message_set(reason)
         return not reason
 
@@ -64,11 +63,20 @@ class Plain(Operator):
         raise NotImplementedError
 
     def execute(self, context: Context) -> set[str]:
+        if self.must_wait():
+            return {"CANCELLED"}
         with self.reporting():
             self.run(context)
             forget()
             return {"FINISHED"}
         return {"CANCELLED"}
+
+    def must_wait(self) -> bool:
+        """Not part of `poll`: a button that greys out under the pointer stays grey until the pointer leaves it."""
+        if (job := Job.running) and (job.holds_scene or isinstance(self, Job)):
+            self.report({"ERROR"}, f"{job.text} is under way. Wait for it, or cancel it")
+            return True
+        return False
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -102,6 +110,8 @@ class Job(Plain):
             pass
 
     def invoke(self, context: Context, event: Event) -> set[str]:
+        if self.must_wait():
+            return {"CANCELLED"}
         self._job = Job.running = job = Running(self.steps(context), self.holds_scene)
         job.cleanup.callback(job.steps.close)
         outcome = self._advance(context, AT_ONCE)

@@ -132,7 +132,10 @@ def _with_others_held(room: Room, free: Collection[Hashable], options: Options) 
     (result,) = yield from furnish([replace(room, objects=held)], options)
     if result.error:
         raise RoomError(result.error)
-    return replace(result, objects=tuple(replace(piece, pinned=piece.handle in pins) for piece in result.objects))
+    objects = tuple(replace(piece, pinned=piece.handle in pins) for piece in result.objects)
+    # The rest of the room gets no more decor.
+    new = {i for i, piece in enumerate(objects) if piece.handle is None}
+    return replace(result, objects=objects, decor=tuple(d for d in result.decor if d.handle or d.support in new))
 
 
 def _furniture(placed: list[Object]) -> list[Object]:

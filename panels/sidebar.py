@@ -45,8 +45,7 @@ class Main(Sidebar):
         buttons = layout.column(align=True)
         first = buttons.row(align=True)
         first.scale_y = 1.6
-        if not widgets.progress(first):
-            first.operator("furnisher.generate", icon="SHADERFX")
+        first.operator("furnisher.generate", icon="SHADERFX")
         row = buttons.row(align=True)
         row.scale_y = 1.2
         row.operator("furnisher.complete", icon="ADD")
@@ -54,6 +53,7 @@ class Main(Sidebar):
         _variations(layout, settings.last)
         _selection(context, layout)
         # What comes and goes is below the buttons, which so stay under the pointer.
+        widgets.progress(layout)
         if settings.prompt.strip() or settings.wanted:
             layout.prop(settings, "fill")
         if problem := survey.snapshot().problem:

@@ -36,14 +36,13 @@ def paragraph(context: Context, layout: UILayout, text: str, icon: str = "NONE",
     return column
 
 
-def progress(layout: UILayout) -> bool:
+def progress(layout: UILayout) -> None:
     """Draws the bar of the work that is running, if any is."""
     if job := Job.running:
         row = layout.row(align=True)
         row.progress(factor=job.share, text=f"{job.text}…  {'Esc cancels' if job.holds_scene else f'{job.share:.0%}'}")
         if not job.holds_scene:
             row.operator("furnisher.cancel", text="", icon="X")
-    return bool(job)
 
 
 def device(context: Context, layout: UILayout) -> None:
