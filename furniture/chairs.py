@@ -182,7 +182,8 @@ def _pad(m: Draft, role: str, w: float, d: float, z: tuple[float, float]) -> Non
 
 @builds("stool", "chair")
 def stool(m: Draft, w: float, d: float, h: float) -> None:
-    if not is_round(m.piece):
+    pouf = m.says("pouf", "pouffe")
+    if not (pouf or is_round(m.piece)):
         lift = 0.04 if m.style == "modern" else h - min(0.2, 0.45 * h) if w > 0.55 else h - 0.11
         m.cushion("chair", w, d, (lift, h), 0.045, (0.004, 0.004, 0.012))
         legs(m, w, d, lift + 0.015, 0.021, 0.045)

@@ -135,7 +135,7 @@ def _pendant(m: Draft, radius: float, h: float, watts: float) -> None:
 def _chandelier(m: Draft, w: float, d: float, h: float) -> None:
     count, tall = 6 if w < 1.0 else 8, min(0.42, 0.7 * h)
     candles = m.style in ("classic", "industrial")
-    globe = min(0.07, tall / 3)
+    globe = min(0.07, tall / 3, min(w, d) / 8)
     x, y = w / 2 - globe, d / 2 - globe
     for i, (px, py) in enumerate(
         arc(x, y, 0, 360, count + 1)[:-1] * (1, 1 / math.sin(math.pi / 3) if count == 6 else 1)
@@ -166,7 +166,7 @@ def pendant_lamp(m: Draft, w: float, d: float, h: float) -> None:
             with m.at(x):
                 _pendant(m, d / 2, h - 0.004, 20 / count)
         m.box("metal", w - d + 0.11, min(0.11, d), (h - 0.02, h))
-    elif max(w, d) > 0.72 or m.says("chandelier"):
+    elif max(w, d) > 0.72 or (m.says("chandelier") and min(w, d) > 0.3):
         _chandelier(m, w, d, h)
     else:
         _pendant(m, w / 2, h, 18)
