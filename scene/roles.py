@@ -33,7 +33,9 @@ _KIND_OF_NOUN = {name_words(noun): kind for kind, row in KINDS.items() for noun 
 _FURNITURE = {words[0] for row in CATEGORIES.values() for words in map(name_words, row.nouns) if len(words) == 1}
 _NUMBER = re.compile(r"[\d.]+")  # without them, copies share what is cached of a name
 _TOOL_KEY = re.compile(r"archipack_(door|window|wall|floor|slab)|(Door|Window)\w*Generator")
-_HELPER = re.compile(r"archipack_\w*hole|archimesh\.ctrl_|IfcOpening|IfcSpace|IfcAnnotation|^U[CB]X_|^CTRL_")
+_HELPER = re.compile(
+    r"archipack_\w*hole|archimesh\.ctrl_|IfcOpening|IfcSpace|IfcAnnotation|^U[CB]X_|^CTRL_|^(?i:fog|volume|sky)(?![a-z])"
+)
 
 
 def names_of(obj: Object) -> list[str]:

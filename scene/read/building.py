@@ -2,15 +2,15 @@
 
 import numpy as np
 import shapely
-from mathutils.bvhtree import BVHTree
 from shapely.geometry import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from ...core.room import DEFAULT_HEIGHT
-from .floor import HEADROOM, enclosed, grown, polygons
+from .shapes import Rays, enclosed, grown, polygons, side_lengths, spans
 from .things import BUILDING, LARGEST, OPENINGS, Thing
 
-HIGHEST = 10.0  # ceiling
+HEADROOM, HIGHEST = 1.8, 10.0  # the lowest and the highest ceiling
+_TALL = 2.25  # furniture
 WALL_HEIGHT = 2.35  # what is thin and as high as this is no furniture
 _SKIN = 0.001  # half the thickness given to a wall's faces
 _DOORWAY = 1.3  # the widest gap in a wall that still parts two rooms
@@ -38,71 +38,47 @@ def is_building(thing: Thing, floor: BaseGeometry) -> bool:
     return top >= WALL_HEIGHT and top - bottom > 0.1 and sides[0] <= 0.45 and (bottom < 0.3 or sides[0] < sides[1] / 2)
 
 
-def side_lengths(points: np.ndarray) -> list[float]:
-    """The short and the long side of the smallest rectangle round points, seen from above."""
-    angle = tightest_angle(points)
-    return sorted(np.ptp(turned(points, -angle)[:, :2], axis=0).tolist())
-
-
-def turned(points: np.ndarray, angle: float) -> np.ndarray:
-    cos, sin = np.cos(angle), np.sin(angle)
-    return points @ np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
-
-
-_COMPASS = np.array([f(np.arange(48) * np.pi / 24 + 0.01) for f in (np.cos, np.sin)])
-
-
-def tightest_angle(points: np.ndarray, preferred: float = 0.0) -> float:
-    """The angle of the smallest rectangle round points, or `preferred` where that is nearly as good."""
-    flat = points[:: -(-len(points) // 50_000), :2]
-    hull = flat[(_COMPASS.T @ flat.T).argmax(1)]
-    steps = np.roll(hull, -1, 0) - hull
-    angles = np.append(preferred, np.arctan2(steps[:, 1], steps[:, 0]))
-    along, across = hull @ [np.cos(angles), np.sin(angles)], hull @ [-np.sin(angles), np.cos(angles)]
-    areas = np.ptp(along, axis=0) * np.ptp(across, axis=0)
-    if areas[0] <= 1.06 * areas.min():
-        return preferred
-    return float(preferred + (angles[areas.argmin()] - preferred + np.pi / 4) % (np.pi / 2) - np.pi / 4)
-
-
-def upright_sides(shape: Polygon, top: float) -> np.ndarray:
-    """The triangles of a prism's sides."""
-    corners = np.array(shape.exterior.coords)
-    a, b, c, d = (np.insert(ends, 2, z, 1) for z in (0, top) for ends in (corners[:-1], corners[1:]))
-    return np.concatenate([np.stack([a, b, d], 1), np.stack([a, d, c], 1)])
-
-
-def ray_tree(triangles: np.ndarray) -> BVHTree:
-    corners = np.arange(3 * len(triangles)).reshape(-1, 3)
-    return BVHTree.FromPolygons(triangles.reshape(-1, 3).tolist(), corners.tolist(), all_triangles=True)
-
-
 class Building:
     """The triangles of the building round a floor that lies at z = 0."""
 
     def __init__(self, triangles: np.ndarray) -> None:
-        heights = triangles[..., 2].T
-        triangles = triangles[np.maximum(np.maximum(heights[0], heights[1]), heights[2]) > 0.08]
-        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-        slope = np.abs(normals[:, 2]) / np.maximum(np.linalg.norm(normals, axis=1), 1e-12)
+        low, high = spans(triangles[..., 2])
+        triangles, low, high = (values[high > 0.08] for values in (triangles, low, high))
+        (ax, ay, az), (bx, by, bz) = (np.ascontiguousarray((triangles[:, i] - triangles[:, 0]).T) for i in (1, 2))
+        up = ax * by - ay * bx
+        area = np.sqrt((ay * bz - az * by) ** 2 + (az * bx - ax * bz) ** 2 + up**2) / 2
+        slope = np.abs(up) / np.maximum(2 * area, 1e-12)  # 0 is upright and 1 is level
         self.walls = triangles[slope < 0.3]
-        self.overhead = triangles[(slope >= 0.3) & (triangles[..., 2].max(1) > HEADROOM)]
-        raised = (slope > 0.98) & (triangles[..., 2].max(1) <= HEADROOM)
-        self._raised = np.where((normals[raised, 2] < 0)[:, None, None], triangles[raised, ::-1], triangles[raised])
+        self._wall_low, self._wall_high = spans(self.walls)
+        self._overhead = Rays(triangles[(slope >= 0.3) & (high > HEADROOM)])
+        self._slopes = triangles[(slope >= 0.3) & (slope <= 0.98) & (low < _TALL) & (high > 1) & (area > 0.01)]
+        raised = (slope > 0.98) & (high <= HEADROOM)
+        self._raised = np.where((up[raised] < 0)[:, None, None], triangles[raised, ::-1], triangles[raised])
 
     def height(self, room: Polygon) -> float:
         """Of the ceiling over most of the room, else of the walls round it."""
-        if len(self.overhead):
-            x0, y0, x1, y1 = room.bounds
-            grid = np.random.default_rng(0).uniform((x0, y0), (x1, y1), (48, 2))
-            spots = grid[shapely.contains_xy(room, *grid.T)].tolist()
-            tree = ray_tree(self.overhead)
-            hits = [hit.z for x, y in spots if (hit := tree.ray_cast((x, y, HEADROOM), (0, 0, 1), HIGHEST)[0])]
-            if len(hits) > len(spots) / 2:
-                return round(float(np.median(hits)), 4)
-        beside = shapely.contains_xy(grown(room, 0.3), *self.walls.mean(1)[:, :2].T)
-        top = self.walls[beside, :, 2].max(initial=0)
+        x0, y0, x1, y1 = room.bounds
+        spots = np.random.default_rng(0).uniform((x0, y0, HEADROOM), (x1, y1, HEADROOM), (48, 3))
+        spots = spots[shapely.contains_xy(room, spots[:, 0], spots[:, 1])]
+        hits = self._overhead.cast(spots, np.tile((0, 0, 1), (len(spots), 1)), HIGHEST)
+        if np.isfinite(hits).sum() > len(spots) / 2:
+            return round(HEADROOM + float(np.median(hits[np.isfinite(hits)])), 4)
+        beside = shapely.contains_xy(grown(room, 0.3), *((self._wall_low + self._wall_high)[:, :2] / 2).T)
+        top = self._wall_high[beside, 2].max(initial=0)
         return round(float(top), 4) if 2.1 <= top <= 6 else DEFAULT_HEIGHT
+
+    def eaves(self, room: Polygon) -> list[tuple[Polygon, float]]:
+        """Where a sloping ceiling leaves no room for tall furniture, and how low it comes."""
+        a, b = self._slopes, np.roll(self._slopes, -1, 1)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            share = np.nan_to_num((_TALL - a[..., 2:]) / (b - a)[..., 2:]).clip(0, 1)
+        points = np.concatenate([a, a + (b - a) * share], 1)
+        lowest = a[np.arange(len(a)), a[..., 2].argmin(1)]
+        parts = shapely.convex_hull(
+            shapely.multipoints(np.where(points[..., 2:] <= _TALL + 1e-6, points, lowest[:, None]))
+        )
+        shapes = polygons(grown(shapely.union_all(shapely.force_2d(parts)) & room, -0.1, 0.1)) if len(a) else []
+        return [(shape, float(lowest[shapely.intersects(parts, shape), 2].min())) for shape in shapes]
 
     def rooms(self, floor: BaseGeometry, whole: bool) -> list[tuple[Polygon, list[tuple[Polygon, float]]]]:
         """The rooms that the walls leave of a floor, each with its built-in blocks and their heights.
@@ -117,7 +93,7 @@ class Building:
             elif not whole and grown(floor, 0.02).intersection(shape.exterior).length > 0.4 * shape.length:
                 floor = grown(floor.union(shape), 0.005, -0.005)
         if len(self.walls):
-            top = min(self.walls[..., 2].max(), self.height(polygons(floor)[0]) if polygons(floor) else 0) - 0.03
+            top = min(self._wall_high[:, 2].max(), self.height(polygons(floor)[0]) if polygons(floor) else 0) - 0.03
             low = self._section(0.35).difference(grown(shapely.union_all(boxes), 0.01))
             walls = shapely.union(low, self._section(min(2.2, top))) if top > HEADROOM else low
             lintels = self._section(top)  # or beams, so these count only where the walls alone enclose nothing
@@ -143,10 +119,10 @@ class Building:
 
     def _section(self, height: float) -> BaseGeometry:
         """Where the walls cut a level plane."""
-        above = self.walls[..., 2] > height
-        cut = above.any(1) & ~above.all(1)
-        crossing = above[cut] != np.roll(above[cut], -1, 1)
-        a, b = self.walls[cut][crossing], np.roll(self.walls[cut], -1, 1)[crossing]
+        cut = self.walls[(self._wall_low[:, 2] <= height) & (self._wall_high[:, 2] > height)]
+        above = cut[..., 2] > height
+        crossing = above != np.roll(above, -1, 1)
+        a, b = cut[crossing], np.roll(cut, -1, 1)[crossing]
         ends = a[:, :2] + (b - a)[:, :2] * ((height - a[:, 2]) / (b - a)[:, 2])[:, None]
         return shapely.multilinestrings(ends.round(6).reshape(-1, 2, 2))
 

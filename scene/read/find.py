@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 from ...core.errors import RoomError
 from .. import props
 from ..roles import named_category, roles_of
-from .floor import HEADROOM, read_floor
+from .floor import STOREY, read_floor
 from .parts import Survey
 
 _SMALLEST, _GROUND = 3.0, 1000.0  # m²: less is no room, and more is the ground that a house stands on
@@ -41,7 +41,8 @@ def _surfaces(
     read: list[tuple[Object, BaseGeometry, float]] = []
     for obj in [*taken, *objects]:
         try:
-            read.append((obj, *read_floor(obj.name, survey.parts_of(obj))))
+            lowest = read_floor(obj.name, survey.parts_of(obj))[0]
+            read.append((obj, lowest.shape, lowest.height))
         except RoomError as error:
             faults.append(error)
     read = [row for row in read if row[1].area >= _SMALLEST]
@@ -49,7 +50,7 @@ def _surfaces(
     chosen: list[tuple[Object, BaseGeometry, float]] = []
     for obj, shape, level in sorted(read, key=lambda row: (row[0] not in taken, row[1].area if storeys else 0)):
         if storeys:
-            rivals = [other for _, other, height in chosen if abs(height - level) < HEADROOM]
+            rivals = [other for _, other, height in chosen if abs(height - level) < STOREY]
         elif chosen and abs(level - chosen[0][2]) > 0.2:
             continue
         else:

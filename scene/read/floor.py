@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from shapely.geometry import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from ...core.errors import RoomError
 from .parts import Part, array, attribute
+from .shapes import WELD, enclosed, grown
 
-HEADROOM = 1.8  # a level with less room above it is the underside of a slab
+STOREY = 2.05  # a level with less room above it is the underside of a slab
+STEP = 0.35  # a wide level up to this much higher than a floor is another floor
 SEAM = 0.012  # gaps up to twice this wide, as between tiles, are closed
 NARROWEST = 0.9  # of the widest place on a floor
 LONGEST = 300.0
 _SLOPE = 0.18  # of a face that still counts as level: 10 degrees
-_WELD = 1e-4
 
 
 @dataclass
@@ -42,10 +42,11 @@ class Faces:
         dx, dy, heights = x[end] - x[start], y[end] - y[start], z[start]
         area = np.add.reduceat((x[start] + dx / 2) * dy, first)
         low, high = np.minimum.reduceat(heights, first), np.maximum.reduceat(heights, first)
-        if (sloped := high - low > _WELD).any():
+        if (sloped := high - low > WELD).any():
             middle = (heights + z[end]) / 2
             upright = np.hypot(np.add.reduceat(middle * dx, first), np.add.reduceat(middle * dy, first))
-            area[sloped & (upright >= _SLOPE * np.abs(area))] = np.nan
+            steepest = np.where(high - low < 0.005, 2, _SLOPE)  # the grain of a fine mesh may be steep
+            area[sloped & (upright >= steepest * np.abs(area))] = np.nan
         face = np.repeat(np.arange(len(first), dtype=np.int32), counts)
         return cls(part.points[:, :2], start, end, attribute(part.mesh, ".corner_edge"), face, area, low, high)
 
@@ -58,52 +59,16 @@ class Faces:
         return self.points.take(np.stack([np.where(down, end, start), np.where(down, start, end)], 1), axis=0)
 
 
-def polygons(shape: BaseGeometry) -> list[Polygon]:
-    """The polygons in any shape, largest first."""
-    parts = [part for part in shapely.get_parts(shape) if isinstance(part, Polygon) and not part.is_empty]
-    return sorted(parts, key=lambda part: -part.area)
+@dataclass(frozen=True)
+class Level:
+    shape: BaseGeometry
+    height: float
+    twisted: float = 0.0  # the area that its outline winds round backwards
+    rise: float = 0.0
 
 
-def grown(shape: BaseGeometry, *distances: float) -> BaseGeometry:
-    """Offsets with sharp corners, one after another: (d, -d) closes gaps and (-d, d) removes slivers."""
-    for distance in distances:
-        with np.errstate(divide="ignore", invalid="ignore"):  # GEOS's, on the way to a sound mitre
-            shape = shapely.buffer(shape, distance, join_style="mitre", cap_style="square")
-    return shape
-
-
-def enclosed(edges: np.ndarray) -> tuple[BaseGeometry, float]:
-    """What directed edges wind round counter-clockwise, and the area that they wind round the other way."""
-    if not len(edges):
-        return Polygon(), 0.0
-    origin = edges[0, 0].round()
-    edges = np.rint((edges - origin) / _WELD)
-    # Edges of unmerged faces cancel too: two that run both ways between the same points have the same middle.
-    middle, step = (edges[:, 0] + edges[:, 1]).astype(np.int64), (edges[:, 1] - edges[:, 0]).astype(np.int64)
-    way = np.sign(step[:, 0] * 2**24 + step[:, 1])
-    key = (middle[:, 0] * 2**24 + middle[:, 1]) * 8191 + (step[:, 0] * 2**24 + step[:, 1]) * way * 6_700_417
-    order = np.argsort(key)
-    first = np.flatnonzero(np.diff(key[order], prepend=key[order[0]] - 1))
-    net = np.add.reduceat(way[order], first)
-    left = order[first[net != 0]]
-    edges, times = edges[left] * _WELD + origin, net[net != 0] * way[left]
-    if not len(edges):
-        return Polygon(), 0.0
-
-    lines = shapely.linestrings(edges)
-    cells = shapely.get_parts(shapely.polygonize([shapely.node(shapely.multilinestrings(lines))]))
-    inside = shapely.get_coordinates(shapely.point_on_surface(cells))
-    rays = shapely.box(inside[:, 0], inside[:, 1], edges[..., 0].max() + 1, inside[:, 1])
-    cell, line = shapely.STRtree(lines).query(rays)
-    a, b = edges[line, 0] - inside[cell], edges[line, 1] - inside[cell]
-    rising = (b[:, 1] > 0).astype(int) - (a[:, 1] > 0)
-    crossed = rising * (a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]) > 0
-    winding = np.bincount(cell, crossed * rising * times[line], len(cells))
-    return shapely.coverage_union_all(cells[winding > 0]), float(shapely.area(cells[winding < 0]).sum())
-
-
-def read_floor(name: str, parts: list[Part], selected: np.ndarray | None = None) -> tuple[BaseGeometry, float]:
-    """The floor's shape and its height in world metres. `selected` limits it to some faces of the first part."""
+def read_floor(name: str, parts: list[Part], selected: np.ndarray | None = None) -> list[Level]:
+    """The floor in world metres: one level, or a few a step apart. `selected` picks faces of the first part."""
     parts = [part for part in parts[: None if selected is None else 1] if part.mesh and part.mesh.polygons]
     if not parts:
         raise RoomError(f'"{name}" has no faces. Select a floor mesh, or fill its outline (F in Edit Mode).')
@@ -117,27 +82,30 @@ def read_floor(name: str, parts: list[Part], selected: np.ndarray | None = None)
     area = np.abs(area)
     splits = np.cumsum([len(mesh.area) for mesh in meshes])[:-1]
 
-    floor: BaseGeometry = Polygon()
-    level = twisted = rise = 0.0
+    floors: list[Level] = []
     for chosen in _levels(area, low, high):
         top = _top(high[chosen], area[chosen])
-        if not floor.is_empty and top - level >= HEADROOM:
+        if floors and top - floors[-1].height >= STOREY:
             break
         edges = np.concatenate([mesh.rim(some) for mesh, some in zip(meshes, np.split(chosen, splits), strict=True)])
         if len(edges) and (length := np.ptp(edges, axis=(0, 1)).max()) > LONGEST:
             raise _wrong_size(name, length)
-        shape, backwards = enclosed(edges)
-        shape = grown(shape.simplify(2 * _WELD), SEAM, -2 * SEAM, SEAM)
-        if floor.is_empty or shape.intersection(floor).area > floor.area / 2:
-            floor, level, twisted, rise = shape, top, backwards, high[chosen].max() - low[chosen].min()
+        shape, twisted = enclosed(edges)
+        shape = grown(shape.simplify(2 * WELD), SEAM, -2 * SEAM, SEAM)
+        bare = [floor for floor in floors if shape.intersection(floor.shape).area < floor.shape.area / 2]
+        if not bare or len(bare) < len(floors) or (top - bare[-1].height <= STEP and shape.area > 6):
+            floors = [*bare, Level(shape, top, twisted, high[chosen].max() - low[chosen].min())]
 
-    if twisted > max(0.1, 0.01 * floor.area):
+    main = max(floors, key=lambda floor: floor.shape.area, default=Level(Polygon(), 0))
+    if main.twisted > max(0.1, 0.01 * main.shape.area):
         raise RoomError(f'The outline of "{name}" crosses itself. Untangle its corners in Edit Mode.')
-    if grown(floor, -NARROWEST / 2).is_empty:
-        raise _no_floor(name, size, floor, selected is not None)
-    if rise > 0.12:
-        raise RoomError(f'"{name}" is not level: it rises by {rise:.2f} m. Clear its tilt, or select a level part.')
-    return floor, level
+    if grown(main.shape, -NARROWEST / 2).is_empty:
+        raise _no_floor(name, size, main.shape, selected is not None)
+    if main.rise > 0.12:
+        raise RoomError(
+            f'"{name}" is not level: it rises by {main.rise:.2f} m. Clear its tilt, or select a level part.'
+        )
+    return [floor for floor in floors if not grown(floor.shape, -NARROWEST / 2).is_empty]
 
 
 def _levels(area: np.ndarray, low: np.ndarray, high: np.ndarray) -> list[np.ndarray]:

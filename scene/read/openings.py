@@ -12,8 +12,8 @@ from shapely.geometry import LineString, Polygon
 from ...core.room import Opening
 from .. import props
 from ..roles import is_glazing
-from .building import ray_tree, side_lengths
 from .parts import array
+from .shapes import Rays, side_lengths
 from .things import OPENINGS, Thing
 
 _STEP = 0.12  # between the rays that feel the walls
@@ -107,7 +107,7 @@ class _Walls:
     """Feels the walls with level rays, shot outward from the outline. A place on it is its distance along it."""
 
     def __init__(self, ring: LineString, height: float, triangles: np.ndarray) -> None:
-        self.tree, self.height = ray_tree(triangles), height
+        self.rays, self.height = Rays(triangles), height
         self.corners = np.array(ring.coords)
         steps = np.diff(self.corners, axis=0)
         lengths = np.linalg.norm(steps, axis=1)
@@ -125,13 +125,10 @@ class _Walls:
 
     def depths(self, places: np.ndarray, heights: np.ndarray) -> np.ndarray:
         """How far behind the outline the wall is, [places, heights]; infinite where there is none."""
-        cast, levels = self.tree.ray_cast, heights.tolist()
-        hits = [
-            cast((x - _START * dy, y + _START * dx, z), (dy, -dx, 0), _START + _REACH)[3]
-            for x, y, dx, dy in np.hstack(self.spots(places)).tolist()
-            for z in levels
-        ]
-        return np.nan_to_num(np.array(hits, float), nan=np.inf).reshape(len(places), -1) - _START
+        spots, ways = (np.repeat(values, len(heights), 0) for values in self.spots(places))
+        outward = np.column_stack([ways[:, 1], -ways[:, 0], np.zeros(len(ways))])
+        starts = np.column_stack([spots, np.tile(heights, len(places))]) - _START * outward
+        return self.rays.cast(starts, outward, _START + _REACH).reshape(len(places), -1) - _START
 
     def gaps(self) -> list[Opening]:
         rows = np.array([*_ROWS, self.height - 0.04])

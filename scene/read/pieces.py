@@ -187,6 +187,8 @@ def _find_supports(found: list[Found]) -> None:
     ]
     for host, guest in sorted(_pairs(hosts, guests), key=lambda pair: pair[0].piece.location[2]):
         rests = host.piece.location[2] < guest.piece.location[2] <= host.piece.top + 0.06
+        if host.piece.category == OBSTACLE and host.piece.top < 0.45 and guest.piece.category in CATEGORIES:
+            continue  # a bed on a dais is still the room's bed
         if rests and not guest.support and (host.support or _area(guest.piece) < 1.6 * _area(host.piece)):
             guest.support = host.support or pieces.get(host.thing.root)
     for one in found:

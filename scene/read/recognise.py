@@ -1,20 +1,22 @@
 """A thing's box, its category where only its size tells, and its front."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import shapely
 from mathutils import Vector
+from shapely.affinity import rotate
 from shapely.geometry import Polygon
 
 from ...core.categories import BEDS, CATEGORIES, SEATS, TABLES, Category
 from ...core.front import front_scores, misfit
 from ...core.room import Piece
 from .. import props
-from .building import tightest_angle, turned
 from .parts import triangles_of
+from .shapes import tightest_angle, turned
 from .things import Thing
 
 OBSTACLE = "obstacle"
@@ -75,6 +77,8 @@ def narrowed(piece: Piece, category: str) -> str:
 
 
 def category_by_size(thing: Thing, piece: Piece, others: Sequence[Piece]) -> str:
+    if thing.box[0, 2] < -0.2:
+        return OBSTACLE
     if _misfit(piece, "nightstand") < 0.05 and any(o.category in BEDS and _gap(piece, o) < 0.3 for o in others):
         return "nightstand"
     if not (fitting := [name for name in (*_BY_SIZE, *_BY_SHAPE) if _misfit(piece, name) < 0.06]):
@@ -126,3 +130,20 @@ def facing(thing: Thing, piece: Piece, room: Polygon, others: Sequence[Piece]) -
         ahead = shapely.points([t.to_world(0, -t.size[1] / 2 - 0.3) for t in turns])
         scores += 0.9 * shapely.intersects(shapely.union_all(tables), ahead)
     return turns[scores.argmax()]
+
+
+def boxes_in(block: Polygon, base: float, top: float, handle: str) -> Iterator[Piece]:
+    """A built-in block as obstacles: one box, or a few side by side where a corner of it is cut off."""
+    a, b = np.array(shapely.oriented_envelope(block).exterior.coords[:2])
+    yaw = float(np.arctan2(*(b - a)[::-1]))
+    frame, shape = Piece(OBSTACLE, (0, 0, 0), (1, 1, 1), yaw), rotate(block, -yaw, (0, 0), use_radians=True)
+    _, bottom, _, end = shape.bounds
+    for left, right in pairwise(np.unique(shapely.get_coordinates(shape.simplify(0.02))[:, 0].round(3)).tolist()):
+        cuts = [
+            shape.intersection(shapely.LineString([(x, bottom), (x, end)])).bounds
+            for x in (left + 0.002, right - 0.002)
+        ]
+        low, high = max(cut[1] for cut in cuts), min(cut[3] for cut in cuts)
+        if right - left > 0.03 and high - low > 0.03:
+            location = (*frame.to_world((left + right) / 2, (low + high) / 2), base)
+            yield Piece(OBSTACLE, location, (right - left, high - low, top - base), yaw, name="built-in", handle=handle)

@@ -2,28 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import shapely
 from bpy.types import Context, Object
 from mathutils import Matrix
-from shapely.affinity import rotate, translate
+from shapely.affinity import translate
 from shapely.geometry import Polygon
-from shapely.geometry.base import BaseGeometry
 
 from ...core.errors import RoomError
 from ...core.room import Piece, Ring, Room
 from .. import props
 from ..move import is_movable
 from ..roles import named_category, room_type_of
-from .building import HIGHEST, Building, is_building, upright_sides
-from .floor import grown, polygons, read_floor
+from .building import HIGHEST, Building, is_building
+from .floor import Level, read_floor
 from .openings import read_openings, solid_triangles
 from .parts import Part, Survey, array, triangles_of
 from .pieces import Found, read_pieces
-from .recognise import OBSTACLE
+from .recognise import boxes_in
 from .result import FACES, SceneRoom
+from .shapes import polygons, upright_sides
+from .strays import find_strays
 from .things import OPENINGS, Thing, box_of, gather
 
 _NEAR = 100.0  # a room within this distance of the world's origin keeps the world's coordinates
@@ -46,57 +46,58 @@ def owner_of(floor: Object) -> str:
     return floor.name
 
 
-def _read(survey: Survey, floor: Object) -> Iterator[SceneRoom]:
+def _read(survey: Survey, floor: Object) -> list[SceneRoom]:
     if floor.type not in {"MESH", "CURVE", "SURFACE", "FONT"} and not floor.is_instancer:
         raise RoomError(f'"{floor.name}" is no mesh. Select the floor to furnish.')
     parts = survey.parts_of(floor)
-    selected = _selected_faces(floor, parts)
     if props.CATEGORY in floor or (named_category(floor) and parts and np.ptp(box_of(parts), axis=0)[:2].min() < 3):
         raise RoomError(f'"{floor.name}" is a piece of furniture. Select the floor that it stands on.')
-    shape, level = read_floor(floor.name, parts, selected)
-    centre = np.array(shape.centroid.coords[0])
-    origin = np.append(centre.round() * (np.abs(centre).max() > _NEAR), level)
-    shape = translate(shape, *-origin[:2])
+    selected = _selected_faces(floor, parts)
+    levels = read_floor(floor.name, parts, selected)
+    faces = () if selected is None else (len(selected), *np.flatnonzero(selected).tolist())
+    strays = frozenset() if faces else find_strays(survey, floor, owner_of(floor), levels)
+    blank = SceneRoom(
+        Room(room_type=room_type_of(floor)), floor.name, owner_of(floor), Matrix(), survey.unit, faces=faces
+    )
+    rooms = [room for level in levels for room in _read_level(survey, floor, level, blank, strays)]
+    if not rooms:
+        raise RoomError(f'Walls cover all of "{floor.name}". Select a floor that lies open.')
+    rooms[0] = replace(rooms[0], strays=strays)
+    names = [floor.name] if len(rooms) == 1 else [f"{floor.name} {i + 1}" for i in range(len(rooms))]
+    return [replace(one, room=replace(one.room, id=name)) for one, name in zip(rooms, names, strict=True)]
+
+
+def _read_level(
+    survey: Survey, floor: Object, level: Level, blank: SceneRoom, strays: frozenset[str]
+) -> Iterator[SceneRoom]:
+    centre = np.array(level.shape.centroid.coords[0])
+    origin = np.append(centre.round() * (np.abs(centre).max() > _NEAR), level.height)
+    shape = translate(level.shape, *-origin[:2])
     x0, y0, x1, y1 = shape.bounds
     near = survey.parts_within((x0 - _MARGIN, y0 - _MARGIN, -0.01), (x1 + _MARGIN, y1 + _MARGIN, HIGHEST), origin)
-    strays = _strays(survey, floor, shape, origin) if selected is None else frozenset()
     near = [part for part in near if part.box[1, 2] > 0.002 or props.ROLE in part.obj or props.CATEGORY in part.obj]
     things = [thing for thing in gather(near, floor) if thing.root.name not in strays]
     built = {thing: None for thing in things if is_building(thing, shape)}
     building = Building(triangles_of([part for thing in built for part in thing.parts]))
-    rooms = building.rooms(shape, whole=selected is not None)
-    if not rooms:
-        raise RoomError(f'Walls cover all of "{floor.name}". Select a floor that lies open.')
 
-    others = [thing for thing in things if thing not in built]
-    faces = () if selected is None else (len(selected), *np.flatnonzero(selected).tolist())
-    blank = SceneRoom(
-        Room(room_type=room_type_of(floor)),
-        floor.name,
-        owner_of(floor),
-        Matrix.Translation(origin / survey.unit),
-        survey.unit,
-    )
-    for number, (outline, blocks) in enumerate(rooms, 1):
+    for outline, blocks in building.rooms(shape, whole=bool(blank.faces)):
         height = building.height(outline)
-        here = [thing for thing in others if thing.box[0, 2] < height]
+        here = [thing for thing in things if thing not in built and thing.box[0, 2] < height]
         loose = [thing for thing in here if not thing.roles & {*OPENINGS, "ignore"}]
         found = read_pieces(loose, outline, height, origin, survey.unit)
-        walls = [*built, *_beside(loose, found, outline)]
-        hidden = [upright_sides(*block) for block in blocks]  # a shell has no wall behind what is built in
-        triangles = np.concatenate([*map(solid_triangles, walls), *hidden, np.empty((0, 3, 3))])
+        walls = [solid_triangles(thing) for thing in (*built, *_beside(loose, found, outline))]
+        walls += [upright_sides(*block) for block in blocks]  # a shell has no wall behind what is built in
         room = replace(
             blank.room,
-            id=floor.name if len(rooms) == 1 else f"{floor.name} {number}",
             floor=_ring(outline.exterior),
             holes=tuple(_ring(hole) for hole in outline.interiors if Polygon(hole).area > 0.004),
             height=height,
-            openings=read_openings(outline, height, triangles, here),
+            openings=read_openings(outline, height, np.concatenate([*walls, np.empty((0, 3, 3))]), here),
         )
-        built_in = [box for block, top in blocks for box in _boxes_in(polygons(block & outline)[0], top, floor.name)]
-        yield _with_pieces(
-            replace(blank, room=room, faces=faces, strays=strays if number == 1 else frozenset()), found, built_in
-        )
+        solids = [(polygons(block & outline)[0], 0.0, top) for block, top in blocks]
+        solids += [(eave, low, height) for eave, low in building.eaves(outline) if low < height - 0.3]
+        built_in = [box for solid in solids for box in boxes_in(*solid, floor.name)]
+        yield _with_pieces(replace(blank, room=room, frame=Matrix.Translation(origin / survey.unit)), found, built_in)
 
 
 def _selected_faces(floor: Object, parts: list[Part]) -> np.ndarray | None:
@@ -124,23 +125,6 @@ def _beside(things: list[Thing], found: list[Found], outline: Polygon) -> list[T
     return [thing for thing, near in zip(outside, shapely.dwithin(boxes, outline, 0.1), strict=True) if near]
 
 
-def _boxes_in(block: Polygon, top: float, handle: str) -> Iterator[Piece]:
-    """A built-in block as obstacles: one box, or a few side by side where a corner of it is cut off."""
-    a, b = np.array(shapely.oriented_envelope(block).exterior.coords[:2])
-    yaw = float(np.arctan2(*(b - a)[::-1]))
-    frame, shape = Piece(OBSTACLE, (0, 0, 0), (1, 1, 1), yaw), rotate(block, -yaw, (0, 0), use_radians=True)
-    _, bottom, _, end = shape.bounds
-    for left, right in pairwise(np.unique(shapely.get_coordinates(shape.simplify(0.02))[:, 0].round(3)).tolist()):
-        cuts = [
-            shape.intersection(shapely.LineString([(x, bottom), (x, end)])).bounds
-            for x in (left + 0.002, right - 0.002)
-        ]
-        low, high = max(cut[1] for cut in cuts), min(cut[3] for cut in cuts)
-        if right - left > 0.03 and high - low > 0.03:
-            location = (*frame.to_world((left + right) / 2, (low + high) / 2), 0.0)
-            yield Piece(OBSTACLE, location, (right - left, high - low, top), yaw, name="built-in", handle=handle)
-
-
 def _with_pieces(scene_room: SceneRoom, found: list[Found], built_in: list[Piece]) -> SceneRoom:
     index = {one: i for i, one in enumerate(one for one in found if not one.decor)}
     decor = [
@@ -164,30 +148,3 @@ def _with_pieces(scene_room: SceneRoom, found: list[Found], built_in: list[Piece
         styles={one.thing.root.name: one.thing.root[props.STYLE] for one in found if props.STYLE in one.thing.root},
         pins=frozenset(one.thing.root.name for one in found if one.piece.pinned),
     )
-
-
-def _strays(survey: Survey, floor: Object, shape: BaseGeometry, origin: np.ndarray) -> frozenset[str]:
-    """Untouched pieces made for the floor that were left in the void when it was moved or made smaller."""
-    reach, strays = grown(shape, 0.05), set()
-    for obj in survey.objects:
-        if obj.get(props.OWNER) != owner_of(floor):
-            continue
-        x, y, z = np.multiply(obj.matrix_world.translation, survey.unit) - origin
-        on_floor = z > -0.05 and shapely.contains_xy(reach, x, y)
-        if (
-            not on_floor
-            and not obj.get(props.PINNED)
-            and props.is_untouched(obj)
-            and not _has_ground(survey, obj, floor)
-        ):
-            strays.add(obj)
-    # A piece stays where something of the user's hangs on it, and its decor with it.
-    children = [obj for obj in survey.objects if obj.parent in strays and obj not in strays] if strays else []
-    held = {obj.parent for obj in children if not (obj.type == "LIGHT" and props.OWNER in obj)}
-    return frozenset(obj.name for obj in strays - held if obj.parent is None or obj.parent in strays - held)
-
-
-def _has_ground(survey: Survey, obj: Object, floor: Object) -> bool:
-    spot = np.multiply(obj.matrix_world.translation, survey.unit)
-    below = survey.parts_within((0, 0, -HIGHEST), (0, 0, 0.01), spot)
-    return any(part.obj != floor and props.OWNER not in part.obj for part in below)

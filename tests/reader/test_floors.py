@@ -310,3 +310,28 @@ def test_the_corner_of_a_slab_outside_the_walls_is_no_room():
 def test_a_wide_and_high_opening_does_not_let_the_ground_in():
     boxes("Walls", *wall_spans()[3:], (-0.2, 1, -0.2, 0, 0, 2.7), (4, 5.2, -0.2, 0, 0, 2.7), (1, 4, -0.2, 0, 2.4, 2.7))
     assert_outline(read(boxes("Ground", (-9, 9, -9, 9, -0.2, 0))), RECTANGLE)
+
+
+def test_a_floor_with_a_step_is_two_rooms():
+    floor = boxes("Floor", (0, 5, 0, 4, -0.2, 0), (5, 11, 0, 4, -0.2, 0.18))
+    low, high = read_rooms(bpy.context, [floor])
+    assert_outline(low, RECTANGLE)
+    assert_outline(high, shapely.box(5, 0, 11, 4).exterior.coords, z=0.18)
+
+
+def test_the_default_cube_made_wide_is_a_slab():
+    assert_outline(read(boxes("Cube", (0, 5, 0, 4, -2, 0))), RECTANGLE)
+
+
+def test_a_dense_shell_reads_like_a_plain_one():
+    shell = FLOORS["shell"]()
+    plain = read(shell).room
+    dense = read(modify(shell, "SUBSURF", subdivision_type="SIMPLE", levels=4)).room
+    assert (dense.height, dense.openings) == (plain.height, plain.openings)
+    assert len(dense.openings) == 2
+
+
+def test_the_low_part_of_a_sloping_ceiling_is_an_obstacle_overhead():
+    mesh("Roof", [(0, 0, 1.25), (5, 0, 1.25), (5, 4, 5.25), (0, 4, 5.25)], [range(4)])
+    (piece,) = read(ngon()).room.objects
+    assert (*Polygon(piece.corners()).bounds, piece.location[2]) == pytest.approx((0, 0, 5, 1, 1.25), abs=0.01)

@@ -223,3 +223,9 @@ def test_any_clutter_reads_as_a_sound_room_that_loses_nothing_in_the_way(rows):
     for obj, (x, y, z, *size, name) in zip(made, rows, strict=True):
         if 0.5 < x < 4.5 and 0.5 < y < 3.5 and z == 0 and min(size) > 0.2 and name != "Door":
             assert scene_room.piece_of(obj) or not Polygon(room.floor, room.holes).contains(Point(x, y))
+
+
+def test_a_bed_on_a_dais_is_furniture_and_fog_is_nothing():
+    block("Dais", (2.5, 2.5, 0.2), (1.25, 1.25)), backed("Bed", BED, (1.2, 1.3, 0.2)), block("Fog", (9, 9, 6), (2, 2))
+    room = read(ngon()).room
+    assert ([piece.category for piece in room.objects], room.height) == (["double_bed", "obstacle"], 2.6)
