@@ -19,7 +19,7 @@ T = TypeVar("T")
 Progress = tuple[str, float | None]
 Steps = Generator[Progress, None, T]
 
-AT_ONCE = 0.5  # seconds; work that ends sooner never shows a progress bar
+AT_ONCE = 0.3  # seconds; work that ends sooner never shows a progress bar
 SLICE = 0.08  # seconds of work between two redraws
 NAVIGATION = ("MIDDLEMOUSE", "MOUSEMOVE", "INBETWEEN_MOUSEMOVE", "WHEEL", "TRACKPAD", "NDOF", "TIMER")
 

@@ -111,7 +111,7 @@ def _draw() -> None:
     if not _is_wanted(bpy.context):
         return
     gpu.state.blend_set("ALPHA")
-    for depth_test, strength in (("NONE", 0.3), ("LESS_EQUAL", 1.0)):  # what is hidden shows faintly
+    for depth_test, strength in (("NONE", 0.12), ("LESS_EQUAL", 1.0)):  # what is hidden shows faintly
         gpu.state.depth_test_set(depth_test)
         for kind, colour, shader, batch in _batches(survey.snapshot()):
             shader.bind()
