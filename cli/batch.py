@@ -4,7 +4,7 @@ import argparse
 import importlib.util
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
 from itertools import groupby
@@ -17,22 +17,19 @@ from ..core.errors import FurnisherError, RoomError
 from ..core.options import Options
 from .cluster import on_cluster
 from .furnish import UNITS
-from .inputs import Job, Source, find_files, jobs, survey
+from .inputs import Job, Source, find_sources, jobs
 from .journal import Journal
 from .outputs import Outputs
 from .progress import Progress, index_libraries
 from .sheet import write_sheet
-from .work import Work
+from .work import Done, Work
 
 
 def run_batch(args: argparse.Namespace, options: Options, outputs: Outputs) -> int:
     journal = Journal(outputs)
     unfinished = args.resume and journal.marker.exists()
-    own = {output.path.resolve() for output in outputs.all} if unfinished else set()
-    sources = [survey(path, named) for path, named in find_files(args.input) if named or path.resolve() not in own]
+    sources = find_sources(args.input, options, ignore=[output.path for output in outputs.all if unfinished])
     total = sum(source.size for source in sources) * options.count
-    if not total:
-        raise RoomError(f"{', '.join(map(str, args.input))} holds no room files, scenes or houses")
     outputs = replace(outputs, numbered=total > 1, replace=args.overwrite or unfinished)
     _check_bpy(sources, outputs, remote=bool(args.scheduler))
     _check_outputs(sources, options, outputs, journal, allowed=args.overwrite or args.resume)
@@ -40,25 +37,11 @@ def run_batch(args: argparse.Namespace, options: Options, outputs: Outputs) -> i
     settings = _settings(work)
 
     with closing(Progress(total, quiet=args.quiet)) as progress:
-        if args.resume:
-            journal.check_settings(settings)
-            finished = [output.path for output in outputs.each("json") if output.path.exists()]
-            if finished and journal.hidden and not unfinished:
-                journal.adopt(finished[0])
-            for job, rooms in journal.replay(jobs(sources, options)):
-                progress.skip(rooms)
-                work = replace(work, first=job.number + 1)
+        for rooms in journal.resume(jobs(sources, options), settings) if args.resume else ():
+            progress.skip(rooms)
+        work = replace(work, first=progress.jobs)
         if work.first < total:
-            if options.libraries and not args.scheduler:
-                index_libraries(options, args.quiet)
-            progress.start()
-            size = args.batch_size or batch_size(options, remote=bool(args.workers or args.scheduler))
-            todo = (batch for batch in _batches(jobs(sources, options), size) if batch[-1].number >= work.first)
-            if args.workers or args.scheduler:
-                results = on_cluster(work, todo, args.workers, args.scheduler)
-            else:
-                results = (done for batch in todo for done in work.do(batch))
-            with closing(results):
+            with closing(_results(args, work, sources, progress)) as results:
                 for done in results:
                     if done.unreadable and len(sources) == 1:
                         raise RoomError(done.rooms[0]["error"])
@@ -66,10 +49,28 @@ def run_batch(args: argparse.Namespace, options: Options, outputs: Outputs) -> i
                     journal.append(done.rooms)
                     progress.add(done.rooms)
         journal.begin(settings)
-        _write_collections(sources, options, outputs, journal, progress.rooms)
+        grown = replace(outputs, replace=outputs.replace or 0 < work.first < total)
+        _write_collections(sources, options, grown, journal, progress.rooms)
         journal.end()
     progress.summarise([outputs.pattern(output) for output in outputs.all])
     return 1 if progress.failed else 0
+
+
+def _results(
+    args: argparse.Namespace, work: Work, sources: Sequence[Source], progress: Progress
+) -> Generator[Done, None, None]:
+    """Of the jobs that are left, in order."""
+    if work.options.libraries and not args.scheduler:
+        index_libraries(work.options, args.quiet)
+    remote = bool(args.workers or args.scheduler)
+    size = args.batch_size or batch_size(work.options, remote)
+    singly = work.outputs.each("scene", "render") or any(source.kind in ("house", "scene") for source in sources)
+    progress.start(burst=1 if singly else size)
+    todo = (batch for batch in _batches(jobs(sources, work.options), size) if batch[-1].number >= work.first)
+    if remote:
+        yield from on_cluster(work, todo, args.workers, args.scheduler)
+    else:
+        yield from (done for batch in todo for done in work.do(batch))
 
 
 def _batches(stream: Iterable[Job], size: int) -> Iterator[list[Job]]:
@@ -100,7 +101,7 @@ def _check_outputs(
         status = path.stat()
         return status.st_dev, status.st_ino
 
-    read = [*(source.path for source in sources if source.kind != "other"), *options.libraries]
+    read = [*(source.path for source in sources if source.kind not in ("other", "prompt")), *options.libraries]
     inputs = {identity(path) for path in read if path.exists()}
     existing = list(outputs.existing(parts=any(source.kind in ("house", "scene") for source in sources)))
     for path in existing:

@@ -34,7 +34,8 @@ def run(args: argparse.Namespace) -> int:
     from .outputs import Outputs, Pictures
 
     given: dict[str, Any] = {field.name: getattr(args, field.name, None) for field in fields(Options)}
-    options = make_options(**given | {"wanted": dict(args.wanted or ())})
+    given["wanted"] = dict(args.wanted or ())
+    options = make_options(**given)
     outputs = Outputs.of(args.output, Pictures(args.resolution, args.samples, args.views, args.masks))
     return run_batch(args, options, outputs)
 
@@ -42,10 +43,10 @@ def run(args: argparse.Namespace) -> int:
 def _add_files(add: Callable[..., Any]) -> None:
     add(
         "input",
-        nargs="+",
+        nargs="*",
         type=_path,
         metavar="INPUT",
-        help="room files, .blend or mesh files, 3D-FRONT houses, folders",
+        help="room files, .blend or mesh files, 3D-FRONT houses, folders; none: a room made to fit --prompt",
     )
     add(
         *("-o", "--output"),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..core.batch import explain, seeds
-from ..core.errors import RoomError
+from ..core.errors import FurnisherError, RoomError
 from ..core.fields import squash
 from ..core.options import Options
 from ..core.records import Record, read_records
@@ -24,7 +24,7 @@ class Source:
     """An input file. The rooms of a house or a scene are not known until its job runs, so it counts as one."""
 
     path: Path
-    kind: Literal["rooms", "house", "scene", "broken", "other"]
+    kind: Literal["rooms", "house", "scene", "prompt", "broken", "other"]
     size: int = 1
     listed: bool = False  # a .json file that holds a list
     error: str = ""
@@ -46,7 +46,25 @@ class Job:
         return self.source.path.stem if self.source else self.room.id if self.room else None
 
 
-def find_files(inputs: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
+def find_sources(inputs: Sequence[Path], options: Options, ignore: Sequence[Path]) -> list[Source]:
+    """`ignore` has the outputs of the run that is being resumed, which may lie in an input folder."""
+    if not inputs:
+        if not options.prompt:
+            raise FurnisherError("give an INPUT, or a --prompt for a room that gets a floor to fit")
+        return [Source(Path(), "prompt")]
+    own = {path.resolve() for path in ignore}
+    sources = [_survey(path, named) for path, named in _files(inputs) if named or path.resolve() not in own]
+    if not any(source.size for source in sources):
+        raise RoomError(f"{', '.join(map(str, inputs))} holds no room files, scenes or houses")
+    return sources
+
+
+def jobs(sources: Sequence[Source], options: Options) -> Iterator[Job]:
+    unnumbered = (job for source in sources for job in _jobs(source, options))
+    return (replace(job, number=number) for number, job in enumerate(unnumbered))
+
+
+def _files(inputs: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
     """Each file, and whether it was named itself. Folders are searched in name order, hidden files aside."""
     for path in inputs:
         if path.is_dir():
@@ -62,7 +80,7 @@ def find_files(inputs: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
             yield path, True
 
 
-def survey(path: Path, named: bool) -> Source:
+def _survey(path: Path, named: bool) -> Source:
     """What a file holds. One that is unreadable stops the run if it was named, and else counts as a failed room."""
     if path.suffix.lower() in SCENE_FILES:
         return Source(path, "scene")
@@ -72,11 +90,6 @@ def survey(path: Path, named: bool) -> Source:
         if named:
             raise
         return Source(path, "broken", error=explain(error))
-
-
-def jobs(sources: Sequence[Source], options: Options) -> Iterator[Job]:
-    unnumbered = (job for source in sources for job in _jobs(source, options))
-    return (replace(job, number=number) for number, job in enumerate(unnumbered))
 
 
 def _survey_json(path: Path, named: bool) -> Source:
@@ -105,6 +118,8 @@ def _jobs(source: Source, options: Options) -> Iterator[Job]:
     if source.kind == "rooms":
         for record in read_records(source.path):
             yield from _room_jobs(record, options)
+    elif source.kind == "prompt":
+        yield from (Job(0, "--prompt", room=Room(seed=seed)) for seed in seeds(None, options))
     elif source.kind == "broken":
         yield from (Job(0, str(source.path), failure=dump_failure(None, source.error)) for _ in layouts)
     elif source.kind != "other":

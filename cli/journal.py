@@ -25,18 +25,25 @@ class Journal:
         self.path = first.with_name(f".{first.name}.partial.jsonl") if self.hidden else first
         self.marker = first.with_name(f".{first.name}.unfinished")
         self.length = 0  # in bytes, of what is kept
+        self._documents = [output.path for output in outputs.each("json")]
         self._begun = False
 
-    def check_settings(self, settings: dict[str, Any]) -> None:
+    def resume(self, jobs: Iterator[Job], settings: dict[str, Any]) -> Iterator[list[dict[str, Any]]]:
+        """The rooms of each job that is done. With no journal left, a finished `.json` output stands for it."""
         before = json.loads(self.marker.read_text(encoding="utf-8")) if self.marker.exists() else settings
         if changed := [name for name in settings if before.get(name, settings[name]) != settings[name]]:
             was = ", ".join(f"{name} = {before[name]}" for name in changed)
             raise FurnisherError(f"the unfinished run had {was}; resume with the same, or use --overwrite")
-
-    def adopt(self, finished: Path) -> None:
-        """Takes the rooms of a `.json` output as done."""
-        with atomic(self.path) as temporary, temporary.open("wb") as file:
-            file.writelines(_line(record.data) for record in read_records(finished))
+        adopted = self.hidden and not self.marker.exists() and next(filter(Path.exists, self._documents), None)
+        if adopted:
+            with atomic(self.path) as temporary, temporary.open("wb") as file:
+                file.writelines(_line(record.data) for record in read_records(adopted))
+        try:
+            yield from (rooms for _, rooms in self.replay(jobs))
+        except FurnisherError as error:
+            if adopted:
+                self.path.unlink()
+            raise FurnisherError(f"{adopted or self.path} cannot be resumed: {error}") from None
 
     def replay(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, list[dict[str, Any]]]]:
         """The jobs that are done, with their rooms. It only reads; what a kill left half written is not counted."""
@@ -45,15 +52,13 @@ class Journal:
         job, rooms = None, []
         with self.path.open("rb") as file:
             for number, line in enumerate(file, 1):
-                if not line.endswith(b"\n") and line.startswith(b"{"):
-                    break
-                job = job or next(jobs, None)
+                job, ended = job or next(jobs, None), line.endswith(b"\n")
                 rooms.append(room := _parsed(line))
-                if job is None or room is None or not _is_result(room, job):
-                    raise FurnisherError(
-                        f"{self.path}, line {number} did not come from this input and these options, so the run "
-                        "cannot be resumed; use another output, or --overwrite"
-                    )
+                ours = job is not None and (_is_result(room, job) if room else not ended and line.startswith(b"{"))
+                if job is None or not ours:
+                    raise FurnisherError(f"its room {number} is not from this input and seed; use --overwrite")
+                if room is None or not ended:
+                    break
                 if len(rooms) >= (_source(room).get("rooms", 1) if job.source else 1):
                     self.length = file.tell()
                     yield job, rooms  # type: ignore[misc]
@@ -87,7 +92,10 @@ class Journal:
 
 
 def _line(room: Any) -> bytes:
-    return json.dumps(room, separators=(",", ":")).encode() + b"\n"
+    try:
+        return json.dumps(room, separators=(",", ":"), allow_nan=False).encode() + b"\n"
+    except ValueError:  # a NaN of the input's would make the whole output unreadable to strict parsers
+        return _line(json.loads(json.dumps(room), parse_constant=lambda _: None))
 
 
 def _parsed(line: bytes) -> dict[str, Any] | None:

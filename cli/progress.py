@@ -32,7 +32,10 @@ def index_libraries(options: Options, quiet: bool) -> None:
         for share in open_libraries(options):
             bar.update(int(100 * share) - bar.n)
     for library in () if quiet else finished(open_libraries(options)):
-        for line in (library.summary, *(f"skipped {problem}" for problem in library.problems[:10])):
+        for line in (
+            f"{library.name}: {library.summary}",
+            *(f"skipped {problem}" for problem in library.problems[:10]),
+        ):
             say(line)
 
 
@@ -49,13 +52,14 @@ class Progress:
         self.failed += sum("error" in room for room in rooms)
         self.remarked += sum(any(remarks(room)) for room in rooms)
 
-    def start(self) -> None:
+    def start(self, burst: int) -> None:
+        """`burst` results come at once; the time left would be far out if it were shown after the first."""
         self._bar = tqdm(
             total=self.total,
             initial=self.jobs,
             unit="room",
-            smoothing=0,  # results come in bursts
-            miniters=1,
+            smoothing=0,
+            miniters=burst,
             mininterval=0.2 if sys.stderr.isatty() else 10,
             disable=self.quiet or self.total == 1,
         )

@@ -1,5 +1,7 @@
 """Saving the open scene as .blend, glTF or USD."""
 
+import shutil
+import tempfile
 from pathlib import Path
 
 import bpy
@@ -22,6 +24,10 @@ def export_scene(path: Path) -> None:
     elif suffix == ".glb":
         settings = {"export_extras": True, "export_cameras": True, "export_apply": True, "use_renderable": True}
         run_operator("export_scene.gltf", filepath=str(path), export_format="GLB", use_active_scene=True, **settings)
+    elif suffix == ".usdz":  # the archive's scene takes the name of the file, which here may be a temporary one
+        with tempfile.TemporaryDirectory() as folder:
+            run_operator("wm.usd_export", filepath=f"{folder}/scene.usdz", convert_world_material=False)
+            shutil.copyfile(f"{folder}/scene.usdz", path)
     else:
         run_operator("wm.usd_export", filepath=str(path), convert_world_material=False)
 

@@ -4,7 +4,7 @@ import math
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import bpy
@@ -46,7 +46,7 @@ def run_operator(name: str, **arguments: object) -> None:
     """Runs a file operator quietly. Its failure is a RoomError."""
     group, operator = name.split(".")
     try:
-        with hushed():
+        with hushed(), chdir(Path.cwd()):  # writing .usdz leaves Blender 4.2 in another folder
             status = getattr(getattr(bpy.ops, group), operator)(**arguments)
     except AttributeError:
         raise RoomError(f"this build of Blender has no {name}") from None

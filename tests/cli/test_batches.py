@@ -14,13 +14,21 @@ def many(room, count):
 
 def test_a_bad_room_is_reported_and_the_others_go_on(shell, room):
     tiny = {"id": "tiny", "floor": [[0, 0], [0.3, 0], [0.3, 0.3]]}
-    shell.write("in.jsonl", room, "{oops", room | {"id": "b", "height": "tall"}, tiny, room)
+    shell.write("in.jsonl", room, "{oops", room | {"id": "b", "height": float("nan")}, tiny, room)
     assert shell("generate in.jsonl -o out.jsonl --raw --count 2") == 1
     results = shell.read("out.jsonl")
+    assert results[4]["height"] is None
     assert [r.get("id") for r in results[::2]] == ["guest", None, "b", "tiny", "guest"]
     assert ["error" in r for r in results] == [False] * 2 + [True] * 6 + [False] * 2
     for expected in ("in.jsonl, line 2: not valid JSON", "in.jsonl, line 3: height", "in.jsonl, line 4", "4 of 10"):
         assert expected in shell.said
+
+
+def test_a_prompt_alone_gives_a_room_with_a_floor(shell):
+    assert shell("generate -o out.json --prompt", "a bedroom with two nightstands") == 0
+    room = shell.read("out.json")
+    assert [piece["category"] for piece in room["objects"]].count("nightstand") == 2
+    assert len(room["floor"]) >= 4 and "understood" in shell.said
 
 
 def test_json_is_a_list_when_the_input_is_or_there_are_several(shell, room):
@@ -63,6 +71,7 @@ def test_a_folder_is_read_in_order_past_files_that_are_broken_or_not_rooms(shell
         ("in.jsonl -o old.jsonl", "--overwrite"),
         ("in.jsonl -o old.plan.png --count 2", "--overwrite"),
         ("in.jsonl -o old.jsonl --resume", "cannot be resumed"),
+        ("in.jsonl -o .old.json --resume", ".old.json cannot be resumed"),
         ("in.jsonl -o old.jsonl --overwrite --weights none.safetensors", "none.safetensors"),
         ("in.jsonl -o in.jsonl/out.json", "cannot be written"),
         ("in.jsonl -o out.txt", ".jsonl"),
@@ -70,6 +79,7 @@ def test_a_folder_is_read_in_order_past_files_that_are_broken_or_not_rooms(shell
         ("in.jsonl -o out.json --count 0", "count"),
         ("in.jsonl -o out.json --room-type garage", "garage"),
         ("in.jsonl", "required"),
+        ("-o out.json", "give an INPUT"),
         ("none.json -o out.json", "no such file"),
         (".empty.json -o out.json", "holds no rooms"),
         (".prose.jsonl -o out.json", "line 1: not valid JSON"),
@@ -79,6 +89,7 @@ def test_a_wrong_call_says_why_and_changes_nothing(shell, room, line, message):
     shell.write("in.jsonl", room)
     shell.write("old.jsonl", {"id": "precious", "prompt": "a bed"})
     shell.write("old-00001-guest.plan.png", "precious")
+    shell.write(".old.json", {"id": "precious"})
     shell.write(".empty.json")
     shell.write(".prose.jsonl", "Dear reader")
     os.link("in.jsonl", "link.jsonl")
@@ -108,6 +119,13 @@ def test_resume_goes_on_from_a_torn_file(shell, room, share):
     Path("torn.jsonl").write_bytes(whole[: int(share * len(whole))])
     assert shell("generate in.jsonl -o torn.jsonl --raw --count 2 --resume") == 1
     assert Path("torn.jsonl").read_bytes() == whole
+
+
+def test_resume_adds_the_rooms_that_the_input_has_gained(shell, room):
+    for count in (2, 3):
+        shell.write("in.jsonl", *many(room, count))
+        assert shell("generate in.jsonl -o out.json --raw --resume") == 0
+        assert [result["seed"] for result in shell.read("out.json")] == list(range(count))
 
 
 def test_resume_after_a_kill_ends_with_the_same_files(shell, room, command):

@@ -34,7 +34,7 @@ def test_a_room_file_becomes_scenes_that_hold_its_pieces(shell, room, blender):
     shell.write("in.json", room)
     assert shell("generate in.json -o r.json -o r.blend -o r.glb --no-decor") == 0
     objects = shell.read("r.json")["objects"]
-    blender.ops.wm.open_mainfile(filepath="r.blend")
+    blender.ops.wm.open_mainfile(filepath=str(Path("r.blend").absolute()))
     placed = sorted((o["furnisher_category"], *o.location, math.cos(o.rotation_euler.z)) for o in pieces(blender))
     wanted = sorted((o["category"], *o["location"], math.cos(o["yaw"])) for o in objects)
     assert [row[1:] for row in placed] == [pytest.approx(row[1:], abs=1e-4) for row in wanted]
@@ -50,13 +50,14 @@ def test_a_room_file_becomes_scenes_that_hold_its_pieces(shell, room, blender):
     assert len(pieces(blender)) == len(again["objects"])
 
 
-def test_usd_holds_the_pieces(shell, room, blender):
+@pytest.mark.parametrize("name", ["r.usd", "r.usdz"])
+def test_usd_holds_the_pieces(shell, room, blender, name):
     if not blender.app.build_options.usd:
         pytest.skip("this Blender has no USD")
     shell.write("in.json", room)
-    assert shell("generate in.json -o r.json -o r.usd --raw") == 0
+    assert shell(f"generate in.json -o r.json -o {name} --raw") == 0
     blender.ops.wm.read_factory_settings(use_empty=True)
-    blender.ops.wm.usd_import(filepath=str(Path("r.usd").absolute()))
+    blender.ops.wm.usd_import(filepath=str(Path(name).absolute()))
     assert len(pieces(blender)) == len(shell.read("r.json")["objects"])
 
 
@@ -71,7 +72,7 @@ def test_a_blend_file_is_kept_whole_and_its_scripts_are_not_run(shell, blender, 
     assert sorted(shapely.Polygon(room["floor"]).centroid.x for room in rooms) == pytest.approx([200, 210])
     for number, room in enumerate(rooms, 1):
         check_masks(room, f"r-room{number}")
-    blender.ops.wm.open_mainfile(filepath="r.blend", use_scripts=False)
+    blender.ops.wm.open_mainfile(filepath=str(Path("r.blend").absolute()), use_scripts=False)
     assert tuple(blender.data.objects["Sofa"].location) == pytest.approx((200, 1.8, 3.4))
     assert "startup.py" in blender.data.texts and "Walls" not in blender.data.objects
     assert len(pieces(blender)) == sum(len(room["objects"]) for room in rooms) - 1
