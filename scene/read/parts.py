@@ -6,7 +6,7 @@ from functools import cached_property
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, Mesh, Object
+from bpy.types import Depsgraph, LayerCollection, Mesh, Object
 
 from ...core.room import Vector
 from .. import props
@@ -152,6 +152,15 @@ def _is_there(obj: Object) -> bool:
     """People hide walls and ceilings to see in, so what is hidden but rendered counts. Helpers do not."""
     if obj.visible_get():
         return not (obj.hide_render and obj.display_type in {"WIRE", "BOUNDS"})
+    if props.STAMP in obj:  # a layout in a hidden collection has been put aside
+        return any(layer.is_visible for layer in _layers_with(obj, bpy.context.view_layer.layer_collection))
     if obj.hide_render or obj.hide_viewport:
-        return props.STAMP in obj
+        return False
     return any(not (group.hide_render or group.hide_viewport) for group in obj.users_collection)
+
+
+def _layers_with(obj: Object, layer: LayerCollection) -> Iterator[LayerCollection]:
+    if obj.name in layer.collection.objects:
+        yield layer
+    for child in layer.children:
+        yield from _layers_with(obj, child)

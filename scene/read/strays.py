@@ -14,7 +14,7 @@ def find_strays(survey: Survey, floor: Object, owner: str, levels: list[Level]) 
     """Untouched pieces made for the floor that were left in the void when it was moved or made smaller."""
     strays = set()
     for obj in survey.objects:
-        if obj.get(props.OWNER) != owner:
+        if obj.get(props.OWNER) != owner or not obj.visible_get():
             continue
         x, y, z = np.multiply(obj.matrix_world.translation, survey.unit)
         on_floor = any(z > level.height - 0.05 and level.shape.dwithin(shapely.Point(x, y), 0.05) for level in levels)

@@ -78,6 +78,19 @@ def test_new_pieces_get_the_style_of_those_that_stay():
     assert [read(floor).for_mode(mode).style for mode in ("generate", "complete")] == [None, style]
 
 
+@pytest.mark.parametrize("how", ["hide_viewport", "exclude"])
+def test_a_layout_in_a_hidden_collection_is_put_aside(how):
+    floor, collection = ngon(), bpy.data.collections.new("Layout")
+    bpy.context.scene.collection.children.link(collection)
+    empty = read(floor)
+    place_room(ROOM, collection, empty.frame, owner=empty.owner)
+    bpy.context.view_layer.update()
+    bpy.data.objects["Double Bed"].hide_set(True)
+    assert len(read(floor).generated) == 7
+    setattr(bpy.context.view_layer.layer_collection.children["Layout"], how, True)
+    assert read(floor) == empty
+
+
 def test_generate_keeps_what_the_users_things_stand_on():
     floor = furnished()
     block("Tray", (0.3, 0.2, 0.05), (4, 1, 0.45))
