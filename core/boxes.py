@@ -45,6 +45,11 @@ def unit(a: Tensor) -> Tensor:
     return a / length(a).clamp(min=1e-6)[..., None]
 
 
+def sign(value: Tensor) -> Tensor:
+    """Never 0."""
+    return torch.where(value < 0, -1.0, 1.0)
+
+
 def side_of(front: Tensor) -> Tensor:
     """A box's own +X: to the right of someone who looks at its front."""
     return torch.stack([-front[..., 1], front[..., 0]], -1)

@@ -15,6 +15,7 @@ from .model.device import Graphs
 from .model.network import Network
 from .model.weights import load_model, weights_file
 from .refine.finish import rest
+from .refine.inventory import steer
 from .refine.judge import Verdict, judge
 from .refine.repair import nudge, refine
 from .tensors import Layout, Site
@@ -35,11 +36,15 @@ class Engine:
             return slots, fixtures
         return max(8, 1 << (slots - 1).bit_length()), max(32, 1 << (fixtures - 1).bit_length())
 
-    def reveal(self, layout: Layout, site: Site, logit_bias: Tensor, eps: Tensor) -> Tensor:
+    def reveal(self, layout: Layout, site: Site, bias: Tensor, shut: Tensor, eps: Tensor, how: str) -> Tensor:
         steps = int((layout.present & (layout.category == 0)).sum(-1).max())
         if self._graphs:
             steps = -(-steps // 8) * 8
-        return self._run(self._reveal, layout, site, logit_bias, eps, steps) if steps else layout.category
+        return (
+            self._run(self._reveal, layout, site, bias, shut, eps, steps, None if how == "raw" else steer)
+            if steps
+            else layout.category
+        )
 
     def propose(
         self, start: Layout, known: Tensor, site: Site, text: Tensor | None, eps: Tensor | None, how: str

@@ -22,7 +22,7 @@ from .tensors import KIND, PAIR_WISHES, SIZE, Site
 from .text import Clip
 from .zones import Zone, divide
 
-MAX_OBSTACLES, NEVER = 200, -1e4
+MAX_OBSTACLES, MAX_ADDED, NEVER = 200, 40, -1e4
 
 
 @dataclass
@@ -118,14 +118,16 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
     )
     # Rooms that share a seed get unrelated random numbers, keyed on what moving or turning a floor leaves alone.
     key = seed, round(float(site.area) * 20), len(room.floor), round(float(site.extent.max()) * 20), task.attempt
-    choices = _additions(task, given, site, np.random.default_rng(key), options, network)
+    has_bed = not task.main or any(piece.category in BEDS for piece in request.room.objects)
+    shut = request.brief.closed | (BEDS if has_bed else set())
+    choices, spare = _additions(task, given, shut, site, np.random.default_rng(key), options, network)
     if task.attempt:  # the smallest of each essential kind
         given += [
             Piece(name, (0, 0, 0), CATEGORIES[name].low)
             for name in (min(c, key=lambda n: math.prod(CATEGORIES[n].low[:2])) for c in choices)
         ]
         choices = []
-    layout = encode_layout(given, frame, config.categories, len(choices))
+    layout = encode_layout(given, frame, config.categories, len(choices) + spare)
 
     known = layout.known.numpy()[0]
     known[: len(given), KIND] = True
@@ -137,7 +139,7 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
         known[slot, SIZE] |= [size is not None for size in item.size]
         if item.alternatives and not known[slot, SIZE].any():
             layout.category[0, slot], open_slots[slot] = 0, (item.category, *item.alternatives)
-    bias = np.tile(network.category_bias[site.room_type[0]].numpy(), (len(known), 1))
+    bias = np.tile(network.category_bias[int(options.raw), site.room_type[0]].numpy(), (len(known), 1))
     for slot, names in open_slots.items():
         bias[slot, 1:] += [0 if name in names else NEVER for name in config.categories]
     for _, which, at in task.wishes():
@@ -158,38 +160,36 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
         task.obstacles,
         bias,
         text,
+        shut,
     )
 
 
 def _additions(
-    task: Task, given: list[Piece], site: Site, rng: np.random.Generator, options: Options, network: Network
-) -> list[tuple[str, ...]]:
-    """For each piece that the model adds, the categories that it may be."""
-    request, names = task.request, network.config.categories
-    had = {piece.category for piece in given}
-    shut = request.brief.closed | (
-        BEDS if not task.main or any(p.category in BEDS for p in request.room.objects) else set()
-    )
-    allowed = tuple(name for name in names if name not in shut)
-    if not request.fill or not allowed or task.attempt > 1:
-        return []
-    groups = [
-        group
-        for group in ESSENTIALS.get(task.zone.room.room_type or "", ())
-        if not had.intersection(group) and not options.raw
-    ]
-    lacking = [choice for group in groups if (choice := tuple(name for name in group if name in allowed))]
+    task: Task,
+    given: list[Piece],
+    shut: frozenset[str],
+    site: Site,
+    rng: np.random.Generator,
+    options: Options,
+    network: Network,
+) -> tuple[list[tuple[str, ...]], int]:
+    """The choice of categories for each essential piece that the room lacks, and how many more the model adds."""
+    if not task.request.fill or task.attempt > 1:
+        return [], 0
+    had, groups = {piece.category for piece in given}, ESSENTIALS.get(task.zone.room.room_type or "", ())
+    choices = (tuple(name for name in group if name not in shut) for group in groups if not had.intersection(group))
+    lacking = [choice for choice in choices if choice and not options.raw]
     if task.attempt:
-        return lacking
-    category = torch.tensor([[0, *(names.index(piece.category) + 1 for piece in given)]])
+        return lacking, 0
+    category = torch.tensor([[0, *(network.config.categories.index(piece.category) + 1 for piece in given)]])
     logits = network.count(category, site)[0].numpy()
     count = (
         (logits + rng.gumbel(size=len(logits))).argmax()
-        * float(network.count_scale[site.room_type[0]])
+        * float(network.count_scale[int(options.raw), site.room_type[0]])
         * options.density
     )
-    count = max(int(count + rng.random()), 0 if given else 1)
-    return lacking + [allowed] * (min(count, 40) - len(lacking))
+    count = min(max(int(count + rng.random()), 0 if given else 1), MAX_ADDED)
+    return lacking, max(count - len(lacking), 0)
 
 
 def retry(task: Task) -> bool:

@@ -8,7 +8,7 @@ import torch
 from .assets import choose_assets
 from .brief import Brief
 from .categories import ESSENTIALS
-from .decor import choose_style, decorate
+from .decor import choose_style, decorate, refit_decor
 from .engine import Engine, get_engine
 from .errors import PromptError, RoomError
 from .jobs import Task, plan_job, retry, split, with_floor
@@ -99,6 +99,11 @@ def _furnish(rooms: Sequence[Room], options: Options, engine: Engine) -> Steps:
             )
     plan = RAW if options.raw else GENTLE if options.gentle and options.mode == "rearrange" else FULL
     yield from lay_out([work for work in works if not (options.raw and work.tasks)], plan)
+    if plan is FULL and options.mode == "rearrange":  # a very full room may only fit much as it stands
+        stuck = [work for work in works if any(task.job.broken for task in work.tasks)]
+        yield from (0.95 for _ in lay_out(stuck, GENTLE))
+        for work in stuck:
+            work.given = replace(work.given, notes=("No other arrangement fits, so the room was only tidied",))
     results = []
     for work in works:
         try:
@@ -160,7 +165,7 @@ def _carry_decor(given: Room, request: Request, objects: list[Piece], options: O
 
 def _result(work: _Work, request: Request, options: Options, clip: Clip | None) -> Room:
     objects, brief, unmet = _gather(work, request, options)
-    kept, notes = len(request.room.objects), list(request.notes)
+    kept, notes = len(request.room.objects), [*request.notes, *work.given.notes]
     if len(objects) == kept and options.mode != "rearrange" and not any(item.decor for item in brief.items):
         if not any(task.objects for task in work.tasks):
             raise RoomError("No furniture fits: the free floor is too small or too narrow")
@@ -191,5 +196,7 @@ def _result(work: _Work, request: Request, options: Options, clip: Clip | None) 
         room = replace(room, style=choose_style(room, options.style or brief.style or inherited))
         exact = [item.existing for item in brief.items if item.existing is not None and any(item.size)]
         room = choose_assets(room, options, clip, range(kept, len(objects)), exact)
+        if options.mode == "rearrange":
+            room = refit_decor(room, request.room.objects)
         room = decorate(room, brief, extras=options.decor and options.mode != "rearrange" and not brief.only)
     return replace(room, floor=work.given.floor, holes=work.given.holes) if work.given.floor else room

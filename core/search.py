@@ -5,7 +5,7 @@ what is right in the best so far and draw the rest again. Pieces are left out la
 """
 
 from collections import defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -68,6 +68,7 @@ class Job:
     obstacles: Sequence[Piece] = ()
     logit_bias: np.ndarray | None = None  # [N, C], for the masked categories
     text: Tensor | None = None  # [1, N, 512]
+    shut: Collection[str] = ()  # categories that the model may not add
     # The best so far.
     pieces: dict[int, Piece] = field(default_factory=dict)
     faults: np.ndarray = field(default_factory=lambda: np.zeros((4, 0)))  # [4, N], in the order of COSTS
@@ -108,7 +109,9 @@ def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan:
     for row, job in enumerate(jobs):
         if job.logit_bias is not None:
             bias[row, : len(job.logit_bias)] += torch.from_numpy(job.logit_bias)
-    asked = asked._replace(category=engine.reveal(asked, site, bias, _draw(jobs, 0, "standard_normal", (slots, 7))))
+    shut = torch.tensor([[name in job.shut for name in ("", *names)] for job in jobs])
+    category = engine.reveal(asked, site, bias, shut, _draw(jobs, 0, "standard_normal", (slots, 7)), plan.how)
+    asked = asked._replace(category=category, present=asked.present & (category > 0))
     for row, job in enumerate(jobs):
         job.layout = take(asked, slice(row, row + 1))
 
@@ -131,11 +134,16 @@ def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan:
         faults = torch.stack([fault.long() for fault in verdict[:4]], 1).numpy()
         lost = (asked.present[rows] & ~layouts.present).sum(-1)
         costs = faults.sum(-1) @ COSTS + (LEFT_OUT * lost + verdict.cramped.sum(-1)).numpy().round(2)
+        before = {row: jobs[row].cost for row in active}
         for k, job in enumerate(going):
             for row in k * count + costs[k * count : (k + 1) * count].argsort(kind="stable"):
                 if costs[row] < job.cost or recipes == (KEEP,):
                     _consider(job, take(layouts, slice(row, row + 1)), faults[row], costs[row], names, plan)
-        active = [row for row in active if jobs[row].broken or (jobs[row].faults.any() and stage < plan.patience)]
+        # A prompt may ask the impossible, so a round that brings it no nearer is the last that is spent on it alone.
+        hopeful = {row for row in active if jobs[row].faults[:3].any() or jobs[row].cost < before[row] - 1}
+        active = [
+            r for r in active if jobs[r].broken or (jobs[r].faults.any() and r in hopeful and stage < plan.patience)
+        ]
         if not active:
             return
 

@@ -94,6 +94,13 @@ def best(cost: Tensor, allowed: Tensor) -> tuple[Tensor, Tensor]:
     return least, index
 
 
+def ranks(chosen: Tensor, leader: Tensor, key: Tensor) -> tuple[Tensor, Tensor]:
+    """Each follower's place by `key` among those of its leader, and [B, N, N] who those are, itself included."""
+    key = key + 1e-4 * torch.arange(key.shape[1], device=key.device)
+    peers = chosen[:, None] & (leader[:, :, None] == leader[:, None])
+    return (peers & (key[:, None] < key[:, :, None])).sum(-1), peers
+
+
 def others(layout: Layout) -> Tensor:
     """[B, N, N]: two different pieces."""
     same = torch.eye(layout.present.shape[1], dtype=torch.bool, device=layout.present.device)

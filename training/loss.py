@@ -59,14 +59,16 @@ def describe(layout: Layout, site: Site, written: Tensor, bank: Bank, prompted: 
     gumbel = -(-_rand(bulk, slots, slots, len(PAIR_WISHES)).log()).log()
     score, anchor = torch.where(holds.pair, gumbel + bulk[:, None, :, None], -99.0).max(2)
     possible = torch.cat([score > -5, holds.room & (site.area > 0)[:, None, None]], -1)
-    common = (kinds == KINDS.index("far")) | (kinds == KINDS.index("around")) | (kinds == KINDS.index("far_door"))
-    odds = torch.where(possible, _rand(bulk, slots, len(kinds)) * (1 - 0.3 * common), -1.0)
+    # What is rare for a category says the most about it.
+    members = (layout.category[..., None] == torch.arange(len(bank.rows), device=bulk.device)).flatten(0, 1).float()
+    usual = (members.T @ possible.flatten(0, 1).float() + 1) / (members.sum(0)[:, None] + 2)
+    odds = torch.where(possible, _rand(bulk, slots, len(kinds)) / usual[layout.category].sqrt(), -1.0)
     top, kind = odds.topk(2, -1)
     named = prompted[:, None] & layout.present & (_rand(bulk, slots) < 0.4 + _rand(bulk, 1))
     says = named[..., None] & (top > 0) & (_rand(bulk, slots, 2) < 0.85 - 0.55 * torch.arange(2, device=bulk.device))
 
     way = _rand(bulk, 1)
-    wish = ((kind[..., None] == kinds) & says[..., None]).any(2) & (way > 0.4)[..., None]
+    wish = ((kind[..., None] == kinds) & says[..., None]).any(2) & (way > 0.45)[..., None]
     is_anchor = anchor[:, :, None] == torch.arange(slots, device=bulk.device)[:, None]
     pair_wish = is_anchor & wish[:, :, None, : len(PAIR_WISHES)]
 
@@ -74,7 +76,7 @@ def describe(layout: Layout, site: Site, written: Tensor, bank: Bank, prompted: 
     other = anchors.gather(1, at(anchor, first.clamp(max=len(PAIR_RELATIONS)))) * (first < len(PAIR_RELATIONS))
     row = bank.rows[layout.category, first, other, (_rand(bulk, slots) * WORDINGS).long().clamp(max=WORDINGS - 1)]
     human = at(written, (_rand(bulk, slots) * SENTENCES).long().clamp(max=SENTENCES - 1))
-    row = torch.where(human > 0, human * (_rand(bulk, slots) < 0.9), row * (named & (way < 0.7)))
+    row = torch.where(human > 0, human * (_rand(bulk, slots) < 0.9), row * (named & (way < 0.72)))
     return layout._replace(pair_wish=pair_wish, room_wish=wish[..., len(PAIR_WISHES) :]), bank.embeddings[row]
 
 
@@ -89,13 +91,16 @@ def losses(network: Network, batch: Examples, bank: Bank) -> Tensor:
     order = torch.where(present, _rand(present, slots), 2.0).argsort(-1).argsort(-1)
     beyond = present & (order >= (_rand(present, 1) * present.sum(-1, keepdim=True)).floor())
     masked = masking & beyond
-    layout, text = describe(layout, site, batch.sentences, bank, (_rand(present) < 0.4) & ~masking[:, 0])
+    prompted = (_rand(present) < torch.where(batch.typical, 0.35, 0.85)) & ~masking[:, 0]
+    layout, text = describe(layout, site, batch.sentences, bank, prompted)
     pinned = (_rand(present, 1) < 0.35) & (_rand(present, slots) < _rand(present, 1))
     sizes = _rand(present, 1, 1)
     sized = (sizes < 0.2) | (sizes > 0.8) & (_rand(present, slots, 3) < 0.5) & (_rand(present, slots, 1) < 0.5)
     known = (pinned[..., None] | F.pad(sized, (3, 2))) & ~masked[..., None]
 
-    t = torch.where(masking[:, 0], 1.0, _rand(present))
+    t = torch.where(
+        masking[:, 0], 1.0, _rand(present) ** (1 - 0.4 * prompted)
+    )  # a prompt counts most while noise is high
     x_0 = to_state(layout, site, network.sizes).clamp(-6, 6)
     x_t, v = corrupt(x_0, t, torch.randn_like(x_0))
     seen = layout._replace(category=layout.category * ~masked, known=known)

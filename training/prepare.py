@@ -1,13 +1,13 @@
 """Turns a few thousand noisy rooms into many finished ones, as tensors.
 
 Every variant goes through the pipeline's own finishing, repair and judging, and is kept only without a fault.
-Given a teacher, half of the variants are a room's pieces that the teacher lays out on another floor.
+Given a teacher, two thirds of the variants are a room's pieces that the teacher lays out on another floor.
 """
 
 import math
 import multiprocessing
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -19,14 +19,16 @@ from torch.utils._pytree import tree_map
 from tqdm import tqdm
 
 from ..core.boxes import bodies, fixtures, relate
+from ..core.brief import ROOM_RELATIONS
+from ..core.categories import HANGING, tagged
 from ..core.encode import encode_layout, encode_site, frame_of
 from ..core.engine import Engine
 from ..core.geometry import floor_polygon
 from ..core.model.network import Config, Network
 from ..core.model.weights import load_model
-from ..core.room import Room
+from ..core.room import Piece, Room
 from ..core.search import CLEAR, DROP, FRESH, KEEP, REDO, WIDEN, Job, Plan, search
-from ..core.tensors import OPEN, WALL
+from ..core.tensors import OPEN, PAIR_WISHES, WALL, Layout
 from .examples import SHAPES, Examples, pack
 from .variants import Varier, is_whole
 
@@ -36,8 +38,10 @@ MOST_LOST = 0.25  # of a room's pieces
 CHUNK = 768
 
 
-def settle(rooms: Sequence[Room], engine: Engine, plan: Plan, seed: int) -> list[Job | None]:
-    """Each room's finished job, or None where it keeps a fault or loses too much."""
+def settle(
+    rooms: Sequence[Room], engine: Engine, plan: Plan, seed: int, whims: Collection[int] = ()
+) -> list[Job | None]:
+    """Each room's finished job, or None where it keeps a fault or loses too much. Rooms in `whims` get random wishes."""
     config, jobs = engine.network.config, []
     for index, room in enumerate(rooms):
         frame = frame_of(room)
@@ -47,18 +51,39 @@ def settle(rooms: Sequence[Room], engine: Engine, plan: Plan, seed: int) -> list
             encode_layout(pieces, frame, config.categories),
             encode_site(room, obstacles, frame, config.room_types),
         )
+        if index in whims:
+            _wish(layout, pieces, room, np.random.default_rng([seed, index]))
         jobs.append(Job(layout, site, frame, (seed, index), floor_polygon(room), room.openings or (), (), obstacles))
     counts = [int(job.layout.present.sum()) for job in jobs]
     for _ in search(jobs, engine, plan):
         pass
     return [
         job
-        if not job.faults.any()
+        if not job.faults[:3].any()
         and len(job.pieces) >= math.floor((1 - MOST_LOST) * count + 0.5)
         and is_whole(replace(room, objects=tuple(job.pieces.values())))
         else None
         for room, job, count in zip(rooms, jobs, counts, strict=True)
     ]
+
+
+def _wish(layout: Layout, pieces: Sequence[Piece], room: Room, rng: np.random.Generator) -> None:
+    """Asks for a few places that prompts often name and designers seldom choose."""
+    standing = [k for k, piece in enumerate(pieces) if piece.category not in HANGING | {"dining_chair", "nightstand"}]
+    places = [
+        "corner",
+        *(f"by_{kind}" for kind in sorted({opening.kind for opening in room.openings or ()})),
+        "next_to",
+        "left",
+        "right",
+    ]
+    for slot in rng.permutation(standing)[: rng.integers(1, 4)]:
+        central = pieces[slot].category in ("dining_table", "desk", "coffee_table") and rng.random() < 0.5
+        kind, anchor = "middle" if central else rng.choice(places), rng.choice(standing)
+        if kind in ROOM_RELATIONS:
+            layout.room_wish[0, slot, ROOM_RELATIONS.index(kind)] = True
+        elif anchor != slot and pieces[slot].category not in tagged("main"):
+            layout.pair_wish[0, slot, anchor, PAIR_WISHES.index(kind)] = True
 
 
 def _open_walls(examples: Examples, rng: np.random.Generator) -> Examples:
@@ -81,14 +106,14 @@ class _Worker:
 
     def make(self, sources: np.ndarray, seed: int, taught: bool) -> list[Examples]:
         rng = np.random.default_rng(seed)
-        unusual = (rng.random(len(sources)) < 0.3) & taught
+        unusual = (rng.random(len(sources)) < 0.4) & taught
         if taught and self.teacher:
             rooms = [self.varier.elsewhere(i, rng, odd) for i, odd in zip(sources, unusual, strict=True)]
-            jobs = settle(rooms, self.teacher, TEACH, seed)
+            jobs = settle(rooms, self.teacher, TEACH, seed, set(np.flatnonzero(unusual)))
         else:
             jobs = settle([self.varier.similar(i, rng) for i in sources], self.plain, SETTLE, seed)
-        # The source of a taught example is counted apart, so that both kinds weigh the same.
-        labels = sources + taught * len(self.varier.rooms)
+        # Plain, taught and unusual variants count as three sources, so that each kind weighs the same.
+        labels = sources + (int(taught) + unusual) * len(self.varier.rooms)
         kept = [
             (job.layout, job.site, int(i), not odd) for job, i, odd in zip(jobs, labels, unusual, strict=True) if job
         ]
@@ -110,7 +135,7 @@ def prepare(
     """Tries `variants` of each tidy room, on every core, and returns a bucket of examples for each of SHAPES."""
     order = np.random.default_rng(seed).permutation(len(rooms) * variants) % len(rooms)
     chunks = np.array_split(order, max(math.ceil(len(order) / CHUNK), 2 if teacher else 1))
-    tasks = [(chunk, seed * len(chunks) + k, teacher is not None and k % 2 == 1) for k, chunk in enumerate(chunks)]
+    tasks = [(chunk, seed * len(chunks) + k, teacher is not None and k % 3 > 0) for k, chunk in enumerate(chunks)]
     setup = rooms, config, teacher, device
     if len(tasks) <= 2:
         made = [_Worker(*setup).make(*task) for task in tasks]

@@ -24,6 +24,7 @@ from ..core.room import Room
 from ..core.roomfile import read_rooms
 from ..core.text import load_clip
 from .bank import Bank, build_bank, whitening
+from .calibrate import calibrate
 from .examples import Examples, load_examples, save_examples
 from .loss import losses
 from .optimiser import Optimiser
@@ -134,6 +135,7 @@ def train(files: Sequence[Path], output: Path, settings: Settings, resume: bool 
     chances = [*_chances(buckets), torch.full([len(scanned.source)], SCAN_SHARE / max(len(scanned.source), 1))]
     data = tree_map(lambda tensor: tensor.to(device), ([*buckets, scanned], chances, validation, bank))
     trained = _fit(network.to(device), *data, folder / "checkpoint.safetensors", settings).cpu()
+    calibrate(trained, [room for room in drawn if room.floor and not (held and is_held_out(room))])
     save_model(trained, output)
     return trained
 

@@ -12,12 +12,13 @@ import shapely
 from shapely.geometry import LineString, Polygon
 from shapely.geometry.polygon import orient
 
-from ..core.categories import BEDS, ESSENTIALS, HANGING, SEATS, TABLES
+from ..core.categories import BEDS, CATEGORIES, ESSENTIALS, HANGING, SEATS, TABLES
 from ..core.encode import frame_of
 from ..core.geometry import floor_polygon, footprint
 from ..core.room import Opening, Piece, Point, Ring, Room
 
 OBSTACLE = "obstacle"
+DESK_SEATS = {"desk": "chair", "dressing_table": "stool"}
 
 
 def warp(room: Room, move: Callable[[complex], complex], turn: Callable[[complex], complex]) -> Room:
@@ -51,7 +52,7 @@ def quarter_turn(room: Room) -> Room:
 
 
 def tidy(room: Room) -> Room | None:
-    """The room centred and square, less doubled pieces and with plain slips of labelling mended; None if unfit."""
+    """The room centred and square, less doubles, with slips of labelling mended and a seat at each desk; or None."""
     frame = frame_of(room)
     room = warp(room, lambda z: (z - frame.origin) / frame.turn, lambda z: z / frame.turn)
     kinds = {piece.category for piece in room.objects}
@@ -66,6 +67,11 @@ def tidy(room: Room) -> Room | None:
         if piece.category == "dining_chair" and not kinds & TABLES:
             piece = replace(piece, category="chair")
         kept.append(piece)
+    seats = [footprint(piece) for piece in kept if piece.category in SEATS]
+    for piece in [p for p in kept if p.category in DESK_SEATS and not shapely.dwithin(footprint(p), seats, 0.4).any()]:
+        seat = DESK_SEATS[piece.category]
+        location = (*piece.to_world(0, -piece.size[1] / 2 - 0.15), 0.0)
+        kept.append(Piece(seat, location, CATEGORIES[seat].usual, piece.yaw + math.pi))
     room = replace(room, objects=tuple(kept))
     return room if is_whole(room) and floor_polygon(room).is_valid else None
 
@@ -109,6 +115,8 @@ class Varier:
         low, high = (1.1, 2.6) if unusual else (0.9, 1.2)
         shell = self.rooms[rng.choice(np.append(np.flatnonzero((ratios > low) & (ratios < high)), index))]
         shell = stretch(shell, *np.exp(rng.normal(0, 0.08, 2)))
+        if rng.random() < 0.4:
+            shell = Room(_plain_floor(floor_polygon(shell).area, rng), height=shell.height)
         pieces = list(room.objects)
         if unusual:
             kinds = [kind for kind in self.pieces if kind not in ("nightstand", "dining_chair", "dining_table")]
@@ -132,6 +140,20 @@ class Varier:
             location = (*piece.to_world(0, (piece.size[1] - d) / 2), 0.0)
             pieces.append(replace(piece, size=(w, d, h), location=location))
         return replace(room, objects=tuple(pieces))
+
+
+def _plain_floor(area: float, rng: np.random.Generator) -> Ring:
+    """Mostly a rectangle, as artists model one first; sometimes slanted, many-sided or round, which flats seldom are."""
+    kind = rng.random()
+    if kind < 0.88:
+        corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], float)
+        corners[2:, 0] += rng.uniform(-0.5, 0.5, 2) * (kind > 0.76)
+    else:
+        sides = rng.choice([5, 6, 8, 16, 24])
+        angles = (np.arange(sides) + 0.5) * 2 * math.pi / sides
+        corners = np.stack([np.sin(angles), -np.cos(angles)], 1)
+    corners *= [rng.uniform(1, 1.6), 1]
+    return tuple(map(tuple, corners * math.sqrt(area / Polygon(corners).area)))
 
 
 def furbish(room: Room, rng: np.random.Generator) -> Room:

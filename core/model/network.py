@@ -123,8 +123,8 @@ class Network(nn.Module):
         # Fitted rather than learned: CLIP's main axes, and what brings finished rooms back to the designers' mix.
         self.register_buffer("text_mean", torch.zeros(TEXT_WIDTH))
         self.register_buffer("text_whitening", torch.eye(TEXT_WIDTH, width))
-        self.register_buffer("category_bias", torch.zeros(types, categories))
-        self.register_buffer("count_scale", torch.ones(types))
+        self.register_buffer("category_bias", torch.zeros(2, types, categories))  # for finished, then raw rooms
+        self.register_buffer("count_scale", torch.ones(2, types))
 
     @staticmethod
     def _room_features(site: Site) -> Tensor:

@@ -1,36 +1,49 @@
 """The reverse process. Whatever `layout.known` marks comes back exactly; all randomness is passed in."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import torch
 from torch import Tensor
 
-from ..categories import BEDS
-from ..tensors import FRONT, GEOMETRY, POSITION, SIZE, Layout, Site, among
+from ..tensors import FRONT, GEOMETRY, KIND, POSITION, SIZE, Layout, Site
 from .diffusion import POSITION_SCALE, estimate, from_state, step_back, to_state
 from .network import Network
 
 STEPS = 12
 TIMES = [(1 - step / STEPS) ** 1.25 for step in range(STEPS + 1)]
-GUIDED = 4, 6, 8  # the steps at which constraints push on the estimate
+GUIDED = 3, 5, 7  # the steps at which constraints push on the estimate
+Steer = Callable[[Layout, int], Tensor]
 Guide = Callable[[Layout, Site], Tensor]
 
 
-def reveal(network: Network, layout: Layout, site: Site, logit_bias: Tensor, eps: Tensor, steps: int) -> Tensor:
+def reveal(
+    network: Network,
+    layout: Layout,
+    site: Site,
+    bias: Tensor,
+    shut: Tensor,
+    eps: Tensor,
+    steps: int,
+    steer: Steer | None,
+) -> Tensor:
     """Categories [B, N], with up to `steps` masked ones drawn in turn, each given the others.
 
-    `logit_bias` [B, N, C] holds Gumbel noise, and is very low for what a slot may not be. `eps` is [B, N, 7].
+    `bias` [B, N, C] holds Gumbel noise, and is very low for what a slot may not be; `eps` is [B, N, 7]. A free slot that
+    draws a `shut` [B, C] category stays empty, as 0, so that shutting out chairs does not bring in sofas instead.
     """
     context, t = network.context(layout, site, None), torch.ones_like(site.area)
     x = torch.where(layout.known[..., GEOMETRY], to_state(layout, site, network.sizes), eps)
-    every = torch.arange(logit_bias.shape[-1], device=x.device)
-    beds = among(layout._replace(category=every, present=every > 0), BEDS)
     for _ in range(steps):
         masked = layout.present & (layout.category == 0)
-        logits = network(x, t, layout, site, context)[1] + logit_bias
-        logits = logits - 50.0 * beds * among(layout, BEDS).any(-1)[:, None, None]  # a second bed only on request
-        drawn = logits[..., 1:].argmax(-1) + 1
-        layout = layout._replace(category=torch.where(masked & (masked.cumsum(-1) == 1), drawn, layout.category))
+        logits = network(x, t, layout, site, context)[1] + bias
+        if steer:
+            logits = logits + steer(layout, logits.shape[-1])[:, None]
+        drawn, turn = logits[..., 1:].argmax(-1) + 1, masked & (masked.cumsum(-1) == 1)
+        empty = turn & shut.gather(1, drawn) & ~layout.known[..., KIND]
+        layout = layout._replace(
+            category=torch.where(turn & ~empty, drawn, layout.category), present=layout.present & ~empty
+        )
     return layout.category
 
 
@@ -40,7 +53,7 @@ def arrange(
     """Draws the geometry that is not known. `eps` is [B, STEPS, N, 7]."""
     context, known = network.context(layout, site, text), layout.known
     given, x = to_state(layout, site, network.sizes), eps[:, 0]
-    for step, (t, s) in enumerate(zip(TIMES, TIMES[1:], strict=False)):
+    for step, (t, s) in enumerate(pairwise(TIMES)):
         x = torch.where(known[..., GEOMETRY], given, x)
         x_0 = estimate(x, network(x, torch.full_like(site.area, t), layout, site, context)[0], t)
         if guide and step in GUIDED:

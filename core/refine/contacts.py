@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from ..boxes import Boxes, Pairs, bodies, fixtures, relate, side_of, together
-from ..categories import BEDS, HANGING, SEATS, STORAGE, TABLES, tagged
+from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE, TABLES, tagged
 from ..geometry import DOOR_DEPTH
 from ..tensors import DOOR, OBSTACLE, OPEN, WALL, WINDOW, Layout, Site, among, best, others, trait
 from .groups import CHAISE, bends
@@ -88,9 +88,25 @@ def contacts(layout: Layout, site: Site) -> Contacts:
     return Contacts(probes, columns, pairs, solid, clear, torch.cat([torch.zeros_like(front), front], 1))
 
 
+def elbow_room(layout: Layout) -> Tensor:
+    """The gaps [B, N, N] that pieces of different groups like to keep, or -9."""
+    dining = (
+        among(layout, {"dining_table", "dining_chair"})[..., None]
+        & among(layout, SOFAS | BEDS | {"coffee_table", "armchair"})[:, None]
+    )
+    low = (
+        among(layout, {"coffee_table"})[..., None]
+        & among(layout, BEDS | {"desk", "armchair", "plant", "floor_lamp"})[:, None]
+    )
+    gaps = torch.where(dining, 0.35, torch.where(low, 0.2, -9.0))
+    return gaps.maximum(gaps.mT)
+
+
 def wished_gaps(layout: Layout, site: Site) -> tuple[Tensor, Tensor]:
-    """The least and greatest gaps [B, N, N + W] that a prompt asks for; -9 and 99 where it asks for none."""
-    least = torch.where(wished(layout, "far"), FAR + 0.1, torch.where(wished(layout, "opposite"), 0.5, -9.0))
+    """The least and greatest gaps [B, N, N + W] that are wanted; -9 and 99 where any will do."""
+    least = torch.where(
+        wished(layout, "far"), FAR + 0.1, torch.where(wished(layout, "opposite"), 0.5, elbow_room(layout))
+    )
     most = torch.where(wished(layout, "near", "around", "left", "right", "behind"), 0.6, 99.0)
     most = torch.where(wished(layout, "next_to"), 0.2, most)
     gap = relate(bodies(layout), fixtures(site)).gap

@@ -3,12 +3,13 @@
 import torch
 from torch import Tensor
 
-from ..boxes import Pairs, along, bodies, dot, fixtures, relate, side_of, unit
+from ..boxes import Pairs, along, bodies, dot, fixtures, relate, side_of
 from ..categories import CATEGORIES, HANGING, SEATS, SOFAS, STORAGE, tagged
 from ..tensors import SIZE, WALL, Layout, Site, among, at, best, others, pick, trait
 from .groups import group
 from .relations import midpoint, wished
 from .ties import RIGID, SOFT, Ties
+from .wishes import summon
 
 ALWAYS_BACKED, OFTEN_BACKED = ({n for n, c in CATEGORIES.items() if c.wall == how} for how in ("always", "often"))
 WALL_GAP = 0.008
@@ -16,7 +17,7 @@ WALL_GAP = 0.008
 
 def finish(layout: Layout, site: Site, gentle: bool = False) -> tuple[Layout, Ties]:
     ties = Ties(layout)
-    layout = _turn_as_wished(_sizes(layout, site))
+    layout = summon(_sizes(layout, site), site)
     walls = relate(bodies(layout), fixtures(site))
     backed, wall = _backing(layout, site, walls)
     layout = _square(layout, site, walls, backed, wall)
@@ -55,13 +56,6 @@ def _sizes(layout: Layout, site: Site) -> Layout:
     return layout._replace(size=torch.where(known, layout.size, size))
 
 
-def _turn_as_wished(layout: Layout) -> Layout:
-    wish = wished(layout, "facing", "around") & among(layout, SEATS | SOFAS)[..., None]
-    toward = unit(pick(layout.position, wish.float().argmax(-1)) - layout.position)
-    turns = wish.any(-1) & ~layout.fixed & (dot(toward, layout.front) < 0.75)
-    return layout._replace(front=torch.where(turns[..., None], toward, layout.front))
-
-
 def _backing(layout: Layout, site: Site, walls: Pairs) -> tuple[Tensor, Tensor]:
     """Whether each piece goes against a wall, and which."""
     half = layout.size / 2
@@ -69,7 +63,9 @@ def _backing(layout: Layout, site: Site, walls: Pairs) -> tuple[Tensor, Tensor]:
     cost = (walls.by - half[..., 1:2]).abs() + overhang + 0.8 * (1 - walls.cos)
     long_enough = site.half[:, None, :, 0] > 0.6 * half[..., :1]
     cost, wall = best(cost, (site.kind == WALL)[:, None] & long_enough & (walls.by > -0.3))
-    reach = torch.where(among(layout, ALWAYS_BACKED), 2.0, among(layout, OFTEN_BACKED) * 0.3)
+    reach = torch.where(
+        among(layout, ALWAYS_BACKED), 2.0, among(layout, OFTEN_BACKED) * 0.3 + among(layout, SOFAS) * 0.35
+    )
     reach = torch.where(wished(layout, "against_wall", "corner") & ~among(layout, SEATS), 9.0, reach)
     reach = torch.where(wished(layout, "against_wall"), 9.0, reach)
     free = wished(layout, "middle") | wished(layout, "behind", "between").any(-1) & (cost > 0.3)
@@ -98,7 +94,9 @@ def _into_corners(layout: Layout, site: Site, ties: Ties, backed: Tensor) -> Non
         (walls.cos.abs() >= 0.5, None),
     ):
         gap, wall = best(walls.apart[3], facing_it & way)
-        drawn = corner & ~backed if closes is None else corner | closes & (gap < 0.22)
+        drawn = (
+            corner & ~backed if closes is None else corner | closes & (gap < 0.25 + 0.3 * among(layout, {"wardrobe"}))
+        )
         normal = pick(site.front, wall)
         ties.hold(normal, layout.position - normal * (gap - WALL_GAP)[..., None], (drawn & (gap < 9)) * SOFT)
 

@@ -5,13 +5,15 @@ import math
 import torch
 from torch import Tensor
 
-from ..boxes import Pairs, along, bodies, dot, length, relate, side_of
+from ..boxes import Pairs, along, bodies, dot, length, relate, side_of, sign
 from ..categories import BEDS, HANGING, SEATS, SOFAS, TABLES
-from ..tensors import SIZE, Layout, Site, among, at, best, others, pick, trait
+from ..tensors import SIZE, Layout, Site, among, at, best, others, pick, ranks, trait
 from .relations import wished
 from .ties import RIGID, SOFT, Ties
+from .wishes import line_up
 
 TUCK, ELBOW_ROOM = 0.13, 0.04  # metres that a seat goes under its table, and at least has beside it
+BAR_HEIGHT = 1.05
 CHAISE = 0.9  # the depth of a corner sofa's seat, and the width of its chaise
 # The least height of a lamp's bottom: above a table, above something else that nobody walks through, and elsewhere.
 OVER_TABLE, OVER_FURNITURE, HEADROOM = 1.5, 1.65, 1.95
@@ -24,7 +26,7 @@ def group(layout: Layout, site: Site, ties: Ties, backed: Tensor, moved: Tensor,
     layout = _nightstands(layout, p, ties)
     layout = _seats(layout, p, ties, backed, gentle)
     layout = _coffee_tables(layout, p, ties)
-    layout = _wishes(layout, ties, backed)
+    layout = line_up(layout, ties, backed)
     layout = _companions(layout, p, ties)
     return _lamps(layout, site, ties)
 
@@ -32,26 +34,15 @@ def group(layout: Layout, site: Site, ties: Ties, backed: Tensor, moved: Tensor,
 def _leaders(layout: Layout, cost: Tensor, followers: Tensor, leaders: Tensor) -> tuple[Tensor, Tensor]:
     """Each follower's cheapest leader and its cost; one that the prompt ties it to comes first."""
     asked = wished(layout, "next_to", "left", "right", "in_front", "facing", "around", "above")
-    return best(torch.where(asked, cost / 100 - 1, cost), followers[:, :, None] & leaders[:, None] & others(layout))
-
-
-def _ranks(chosen: Tensor, leader: Tensor, key: Tensor) -> tuple[Tensor, Tensor]:
-    """Each follower's place by `key` among those of its leader, and [B, N, N] who those are, itself included."""
-    key = key + 1e-4 * torch.arange(key.shape[1], device=key.device)
-    peers = chosen[:, None] & (leader[:, :, None] == leader[:, None])
-    return (peers & (key[:, None] < key[:, :, None])).sum(-1), peers
-
-
-def _sign(value: Tensor) -> Tensor:
-    return torch.where(value < 0, -1.0, 1.0)
+    return best(torch.where(asked, cost / 100 - 2, cost), followers[:, :, None] & leaders[:, None] & others(layout))
 
 
 def _nightstands(layout: Layout, p: Pairs, ties: Ties) -> Layout:
     cost, bed = _leaders(layout, p.gap, among(layout, {"nightstand"}), among(layout, BEDS))
     chosen, (size, big) = (cost < 9) & ~(layout.fixed & (cost > 0.5)), (layout.size, pick(layout.size, bed))
     x = at(p.bx + 9.0 * wished(layout, "right") - 9.0 * wished(layout, "left"), bed)
-    rank, peers = _ranks(chosen, bed, x)
-    side = torch.where(peers.sum(-1) == 2, 2.0 * rank - 1, _sign(x))
+    rank, peers = ranks(chosen, bed, x)
+    side = torch.where(peers.sum(-1) == 2, 2.0 * rank - 1, sign(x))
     offset = side * ((big[..., 0] + size[..., 0]) / 2 + 0.03), (size[..., 1] - big[..., 1]) / 2
     return ties.follow(layout, chosen, bed, offset, pick(layout.front, bed))
 
@@ -61,16 +52,21 @@ def _seats(layout: Layout, p: Pairs, ties: Ties, backed: Tensor, gentle: bool) -
     cost, table = _leaders(layout, p.gap, among(layout, SEATS), among(layout, TABLES))
     looks = (at(p.ay, table) > 0) | among(layout, {"stool", "bar_stool"})
     reach = torch.where(among(layout, {"dining_chair"}) & ~layout.fixed, 9.0, torch.where(looks, 0.4, 0.0))
-    chosen = cost < reach
+    lone = among(layout, {"chair"}) & (among(layout, SEATS - {"armchair", "dining_chair"}).sum(-1, keepdim=True) == 1)
+    chosen = (cost < reach) | lone & (cost < 9) & ~layout.fixed & pick(among(layout, {"desk", "dressing_table"}), table)
+    # The seats at a table are of one kind, dining chairs where it has any.
+    peers = ranks(chosen, table, cost)[1]
+    first = best((cost.clamp(min=0) - 20.0 * among(layout, {"dining_chair"}))[:, None], peers)[1]
+    chosen = chosen & ((layout.category == pick(layout.category, first)) | layout.fixed | (cost < -1.5))
     dining, big = pick(among(layout, {"dining_table"}), table), pick(layout.size, table)
     x, y, cos, sin = (at(field, table) for field in (p.bx, p.by, p.cos, p.sin))
     at_end = x.abs() - big[..., 0] / 2 > y.abs() - big[..., 1] / 2
-    side = torch.where(at_end, 2 - _sign(x), 1 - _sign(y))
-    side = torch.where(layout.fixed, torch.where(sin.abs() > cos.abs(), 2 + _sign(sin), 1 + _sign(cos)), side)
+    side = torch.where(at_end, 2 - sign(x), 1 - sign(y))
+    side = torch.where(layout.fixed, torch.where(sin.abs() > cos.abs(), 2 + sign(sin), 1 + sign(cos)), side)
     before = at(wished(layout, "in_front"), table)
     side = side * (dining | ~pick(backed, table) & ~at_end & ~before | layout.fixed)
-    across = torch.where(side % 2 == 0, x, -y) * _sign(1.5 - side)
-    rank, peers = _ranks(chosen, table, 10 * side + across)
+    across = torch.where(side % 2 == 0, x, -y) * sign(1.5 - side)
+    rank, peers = ranks(chosen, table, 10 * side + across)
     count, pinned = peers.sum(-1), (peers & layout.fixed[:, None]).any(-1)
     sides = torch.arange(4, device=side.device)
     counts = peers.float() @ (side[..., None] == sides).float()
@@ -98,6 +94,8 @@ def _seats(layout: Layout, p: Pairs, ties: Ties, backed: Tensor, gentle: bool) -
     need = torch.where(circle[..., None], 0.0, need * chosen[..., None])
     mine = table[:, :, None] == torch.arange(table.shape[1], device=table.device)
     grown = layout.size.maximum((mine[..., None] * need[:, :, None]).amax(1).minimum(trait(layout.category, "high")))
+    is_bar = (mine & (chosen & dining & among(layout, {"bar_stool"}))[..., None]).any(1)
+    grown = torch.cat([grown[..., :2], torch.where(is_bar, BAR_HEIGHT, grown[..., 2])[..., None]], -1)
     layout = layout._replace(size=torch.where(layout.known[..., SIZE], layout.size, grown))
     half = pick(layout.size, table) / 2
 
@@ -110,6 +108,16 @@ def _seats(layout: Layout, p: Pairs, ties: Ties, backed: Tensor, gentle: bool) -
         slide.abs() + pitch / 2 > edge - tuck
     )
     out = out + tuck * corner
+    # At a pinned table, a pinned seat sets the spacing and the distance for its side and the one across.
+    level = peers & layout.fixed[:, None] & (side[:, :, None] % 2 == side[:, None] % 2)
+    model, copies = level.float().argmax(-1), level.any(-1) & pick(layout.fixed, table)
+    step = pick(across / place.where(place != 0, 1e-9), model)
+    slide = torch.where(copies & (step > pitch - ELBOW_ROOM) & (step < 1.2), place * step, slide)
+    out = torch.where(
+        copies,
+        pick(torch.where(side % 2 == 0, y.abs() - half[..., 1], x.abs() - half[..., 0]), model).maximum(out),
+        out,
+    )
     angle = torch.where(circle, rank / count.clamp(min=1), side / 4) * 2 * math.pi
     s, c = angle.sin(), angle.cos()
     radius = s.abs() * half[..., 0] + c.abs() * half[..., 1] + out
@@ -119,7 +127,7 @@ def _seats(layout: Layout, p: Pairs, ties: Ties, backed: Tensor, gentle: bool) -
     radius, slide = torch.where(circle, spokes.maximum(ring), radius), slide * ~circle
     offset = radius * s + slide * c, radius * c - slide * s
     front = along(pick(layout.front, table), -s, -c)
-    loose = torch.where(pinned, SOFT, RIGID)
+    loose = torch.where((peers & layout.fixed[:, None]).sum(-1) + pick(layout.fixed, table) > 1, SOFT, RIGID)
     return ties.follow(layout, chosen, table, offset, front, (loose, loose))
 
 
@@ -128,14 +136,14 @@ def _coffee_tables(layout: Layout, p: Pairs, ties: Ties) -> Layout:
     cost, sofa = _leaders(layout, astray, among(layout, {"coffee_table"}), among(layout, SOFAS))
     elsewhere = layout.room_wish.any(-1) & (cost > 1)
     chosen = (cost < torch.where(layout.fixed, 1.0, 9.0)) & ~elsewhere
-    chosen = chosen & (_ranks(chosen, sofa, cost)[0] == 0)
+    chosen = chosen & (ranks(chosen, sofa, cost)[0] == 0)
     size, big, axis = layout.size, pick(layout.size, sofa), pick(layout.front, sofa)
     front = torch.where(layout.fixed[..., None], layout.front, axis)
     depth = torch.where(dot(front, axis).abs() > 0.7, size[..., 1], size[..., 0])
     gap = (at(p.by, sofa) - (big[..., 1] + depth) / 2).clamp(0.3, 0.55)
     corner = pick(among(layout, {"corner_sofa"}), sofa)
     nests = pick(bends(layout), sofa) & (big[..., 0] - CHAISE > size[..., 0] + 0.35)
-    shift = ((CHAISE + 0.3 + (size[..., 0] - big[..., 0]) / 2).clamp(min=CHAISE / 2)) * _sign(at(p.bx, sofa))
+    shift = ((CHAISE + 0.3 + (size[..., 0] - big[..., 0]) / 2).clamp(min=CHAISE / 2)) * sign(at(p.bx, sofa))
     ahead = torch.where(nests, CHAISE + 0.38 - big[..., 1] / 2, big[..., 1] / 2 + torch.where(corner, 0.1, gap))
     loose = torch.where(layout.fixed | wished(layout, "middle", "by_window"), SOFT, RIGID)
     return ties.follow(layout, chosen, sofa, (shift * nests, ahead + depth / 2), front, (loose, loose))
@@ -146,55 +154,29 @@ def bends(layout: Layout) -> Tensor:
     return among(layout, {"corner_sofa"}) & ~layout.known[..., SIZE].all(-1)
 
 
-def _wishes(layout: Layout, ties: Ties, backed: Tensor) -> Layout:
-    """Lines pieces up as the prompt asks. Distances are left to repair."""
-    p = relate(bodies(layout), bodies(layout))
-    side = wished(layout, "right").float() - wished(layout, "left").float()
-    line = wished(layout, "in_front").float() - wished(layout, "behind").float()
-    asked = (side != 0) | (line != 0)
-    anchor = asked.float().argmax(-1)
-    chosen = asked.any(-1) & ~among(layout, HANGING) & ~layout.fixed
-    x, y, side, line = (at(field, anchor) for field in (p.bx, p.by, side, line))
-    wide, deep = at(p.reach[2], anchor), at(p.reach[3], anchor)
-    rank, peers = _ranks(chosen, anchor + 100 * (side + 3 * line).long(), x)
-    abreast = (rank - (peers.sum(-1) - 1) / 2) * (layout.size[..., 0] + 0.15)
-    beside = side * (side * x).clamp(wide + 0.03, wide + 0.4), y.clamp(-deep / 2, deep / 2)
-    ahead = abreast, line * (line * y).clamp(deep + 0.1, deep + torch.where(line > 0, 3.0, 0.5))
-    offset = torch.where(side != 0, beside[0], ahead[0]), torch.where(side != 0, beside[1], ahead[1])
-    layout = ties.follow(layout, chosen & ~backed, anchor, offset, None, (SOFT, SOFT))
-    axis = side_of(pick(layout.front, anchor))
-    ties.align(anchor, axis, offset[0], (chosen & backed) * SOFT)
-
-    across = wished(layout, "facing", "opposite")
-    anchor = across.float().argmax(-1)
-    only = across.any(-1) & (_ranks(across.any(-1), anchor, x)[1].sum(-1) == 1) & (ties.leader < 0)
-    ties.align(anchor, side_of(layout.front), torch.zeros_like(x), only * SOFT)
-    return layout
-
-
 def _companions(layout: Layout, p: Pairs, ties: Ties) -> Layout:
     """A side table at a sofa's end, a bench at a bed's foot, and a TV stand on the axis of its sofa or bed."""
     size, free = layout.size, ~layout.fixed & ~layout.room_wish.any(-1)
     beside = (p.bx.abs() > size[:, None, :, 0] / 2 - 0.1) & (p.by < size[:, None, :, 1] / 2)
     leaders = among(layout, SOFAS | BEDS)
     cost, leader = best(p.gap, (among(layout, {"side_table"}) & free)[..., None] & leaders[:, None] & beside)
-    big, side = pick(size, leader), _sign(at(p.bx, leader))
-    chosen = (cost < 0.4) & (_ranks(cost < 0.4, 2 * leader + (side > 0), cost)[0] == 0)
-    peers, slack = _ranks(chosen, leader, cost)[1], (big[..., 1] - size[..., 1]).abs() / 2
+    big, side = pick(size, leader), sign(at(p.bx, leader))
+    chosen = (cost < 0.4) & (ranks(cost < 0.4, 2 * leader + (side > 0), cost)[0] == 0)
+    peers, slack = ranks(chosen, leader, cost)[1], (big[..., 1] - size[..., 1]).abs() / 2
     level = (peers * at(p.by, leader)[:, None]).sum(-1) / peers.sum(-1).clamp(min=1)  # a pair stands abreast
     offset = side * ((big[..., 0] + size[..., 0]) / 2 + 0.05), level.clamp(-slack, slack)
     layout = ties.follow(layout, chosen, leader, offset)
 
     at_foot = (p.apart[2] < -0.2) & (p.by > size[:, None, :, 1] / 2)
     cost, bed = best(p.gap, (among(layout, {"stool"}) & free)[..., None] & among(layout, BEDS)[:, None] & at_foot)
-    chosen = (cost < 0.4) & (_ranks(cost < 0.4, bed, cost)[1].sum(-1) == 1)
+    chosen = (cost < 0.4) & (ranks(cost < 0.4, bed, cost)[1].sum(-1) == 1)
     offset = torch.zeros_like(cost), (pick(size, bed)[..., 1] + size[..., 1]) / 2 + 0.04
     layout = ties.follow(layout, chosen, bed, offset, pick(layout.front, bed))
 
     p = relate(bodies(layout), bodies(layout))
     watched = among(layout, {"tv_stand"})[..., None] & leaders[:, None] & (p.cos < -0.9) & (p.ay > 0)
     cost, seat = best(p.ax.abs(), watched)
-    chosen = (cost < 2) & (_ranks(cost < 2, seat, cost)[0] == 0)
+    chosen = (cost < 2) & (ranks(cost < 2, seat, cost)[0] == 0)
     ties.align(seat, side_of(layout.front), torch.zeros_like(cost), chosen * 4 * SOFT)
     return layout
 
@@ -209,7 +191,7 @@ def _lamps(layout: Layout, site: Site, ties: Ties) -> Layout:
     cost, under = _leaders(layout, off - pull[:, None], lamps, lit)
     chosen, big = (cost < 0.05) & ~layout.fixed & ~wished(layout, "middle"), pick(layout.size, under)
     deep = (big[..., 1] > 1.3 * big[..., 0]) & ~pick(among(layout, BEDS), under)
-    rank, peers = _ranks(chosen, under, torch.where(deep, at(p.by, under), at(p.bx, under)))
+    rank, peers = ranks(chosen, under, torch.where(deep, at(p.by, under), at(p.bx, under)))
     count, axis = peers.sum(-1).clamp(min=1), pick(layout.front, under)
     pitch = (big[..., :2].amax(-1) / count).maximum(torch.where(peers, layout.size[:, None, :, 0], 0).amax(-1) + 0.05)
     slide = (rank - (count - 1) / 2) * pitch

@@ -7,8 +7,8 @@ from torch import Tensor
 
 from ..boxes import bodies, fixtures, relate, side_of
 from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE, TABLES, tagged
-from ..tensors import KIND, WALL, Layout, Site, among, others, trait
-from .contacts import contacts, is_edge
+from ..tensors import KIND, WALL, Layout, Site, among, best, others, trait
+from .contacts import contacts, elbow_room, is_edge
 from .finish import ALWAYS_BACKED
 from .relations import truth, wished
 
@@ -22,7 +22,7 @@ class Verdict(NamedTuple):
     awkward: Tensor  # in a door's swing, before a window, or in the way of a piece's front
     odd: Tensor  # goes against what designers do
     unmet: Tensor  # how many of the prompt's relations it misses
-    cramped: Tensor  # metres of the floor in front of it that are taken
+    cramped: Tensor  # metres that it lacks of the space which it would like
 
 
 def essential(layout: Layout) -> Tensor:
@@ -72,13 +72,31 @@ def _odd(layout: Layout, site: Site) -> Tensor:
         & (walls.gap < 0.55)
     ).any(-1)
     blank = blank & among(layout, SOFAS | {"armchair", "chair"}) & ~(seated & among(layout, TABLES)[:, None]).any(-1)
+    company = (gap < 0.45) & others(layout) & ~among(layout, HANGING)[:, None]
+    adrift = ~company.any(-1) & ~((walls.gap < 0.3) & (site.kind == WALL)[:, None]).any(-1) & (site.area > 0)[:, None]
+    # A desk has a seat, where the room has one to spare for it.
+    spare = among(layout, {"chair", "dining_chair"}) & ~(seated & among(layout, TABLES)[:, None]).any(-1)
+    bare = (among(layout, {"desk", "dressing_table"}) & (sitters == 0)).any(-1, keepdim=True)
+    hemmed = ((site.kind == WALL)[:, None] & (walls.cos < -0.7) & (walls.apart[2] < -0.2) & (walls.gap < 0.3)).any(-1)
+    ahead = (p.ay > 0) & (p.ax.abs() < 0.7) & others(layout)
+    in_view = p.ay < best(p.ay, ahead & among(layout, {"dining_table", "desk"})[:, None])[0][..., None]
+    lamps = among(layout, HANGING)
+    apart = (layout.category[:, :, None] != layout.category[:, None]) | (p.ax.abs().minimum(p.ay.abs()) > 0.05)
+    over_bed = lamps & ((gap < -0.1) & among(layout, BEDS)[:, None] & (p.bx.abs() < width / 2)).any(-1)
+    jumbled = (lamps[:, None] & (gap < 0.5) & apart | over_bed[:, :, None] & over_bed[:, None]).tril(-1).any(-1) & lamps
+    lonely = ~((gap < 0.9) & others(layout) & ~lamps[:, None]).any(-1) & adrift
     odd = (
-        among(layout, ALWAYS_BACKED) & ~backing.any(-1) & ~excused
+        jumbled
+        | among(layout, {"chair", "armchair", "coffee_table"}) & lonely
+        | among(layout, {"coffee_table"}) & hemmed
+        | among(layout, {"plant", "floor_lamp", "side_table", "stool"}) & adrift
+        | spare & bare
+        | among(layout, ALWAYS_BACKED) & ~backing.any(-1) & ~excused
         | lacks("nightstand", BEDS, (gap < 0.3) & (p.by < -depth / 5), True)
         | lacks("dining_chair", TABLES, seated, True)
         | lacks("bar_stool", TABLES, seated, False)
         | lacks("coffee_table", SOFAS, (p.bx.abs() < width / 2) & (p.by > 0) & (p.by < 2.18), False)
-        | lacks("tv_stand", SOFAS | BEDS, (p.cos < -0.96) & (p.ay > 0) & (p.ax.abs() < 0.7), False)
+        | lacks("tv_stand", SOFAS | BEDS, (p.cos < -0.96) & ahead & in_view, False)
         | among(layout, {"dining_table"}) & (sitters < 2) & could_sit
         | blank
     )
@@ -111,4 +129,9 @@ def judge(layout: Layout, site: Site) -> Verdict:
     holds = truth(layout, site)
     unmet = (layout.pair_wish & ~holds.pair).flatten(2).sum(-1) + (layout.room_wish & ~holds.room).sum(-1)
     cramped = taken.sum(-1).clamp(max=1) * trait(layout.category, "clearance")
+    backs = relate(bodies(layout), fixtures(site))
+    cramped = cramped + 0.3 * (
+        among(layout, SOFAS) & (best(backs.gap, (backs.cos > 0.9) & (site.kind == WALL)[:, None])[0] > 0.1)
+    )
+    cramped = cramped + (elbow_room(layout) + depth[:, :slots, :slots]).clamp(0, 0.4).amax(-1)
     return Verdict(broken, awkward, _odd(layout, site), unmet, cramped)

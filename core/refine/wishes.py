@@ -1,0 +1,82 @@
+"""Finishing for what a prompt asks: brings far-off pieces to their place, and lines them up there."""
+
+import torch
+from torch import Tensor
+
+from ..boxes import along, bodies, dot, fixtures, relate, side_of, sign, unit
+from ..categories import HANGING, SEATS, SOFAS, tagged
+from ..tensors import DOOR, WINDOW, Layout, Site, among, at, best, pick, ranks
+from .relations import wished
+from .ties import SOFT, Ties
+
+OUT_OF_REACH = 0.9  # metres: a piece nearer than this to its place is drawn there by repair
+
+
+def summon(layout: Layout, site: Site) -> Layout:
+    """Sets pieces that the sample left far from their opening or neighbour beside it, and turns seats to their aim."""
+    p = relate(bodies(layout), fixtures(site))
+    kind, (width, depth, height) = site.kind[:, None], layout.size.unbind(-1)
+    asked = (kind == WINDOW) & wished(layout, "by_window")[..., None] | (kind == DOOR) & wished(layout, "by_door")[
+        ..., None
+    ]
+    gap, opening = best(p.gap, asked)
+    x, half, normal = at(p.bx, opening), pick(site.half, opening)[..., 0], pick(site.front, opening)
+    beside = (pick(site.kind, opening) == DOOR) | among(layout, tagged("tall")) & (height > 1.2)
+    x = torch.where(
+        beside,
+        sign(x) * (half + width / 2 + 0.05),
+        x.clamp(-half, half) * among(layout, SEATS | {"plant", "floor_lamp"}),
+    )
+    out = depth / 2 + 0.3 * among(layout, SEATS | {"coffee_table"})
+    layout = _move(
+        layout, asked.any(-1) & (gap > OUT_OF_REACH), pick(site.centre, opening) + along(normal, x, out), normal
+    )
+
+    p = relate(bodies(layout), bodies(layout))
+    side = wished(layout, "right").float() - wished(layout, "left").float()
+    wrong = (side != 0) & ((side * p.bx < 0) | (p.apart[3] > 0.1))
+    asked = (side != 0) | wished(layout, "next_to", "near") & ~among(layout, HANGING)[:, None]
+    asked = asked & (wrong | (p.gap > OUT_OF_REACH + 0.4 * wished(layout, "near")))
+    anchor = asked.float().argmax(-1)
+    big, axis, side = pick(layout.size, anchor), pick(layout.front, anchor), at(side, anchor)
+    x = torch.where(side != 0, side, sign(at(p.bx, anchor))) * ((big[..., 0] + width) / 2 + 0.1)
+    layout = _move(
+        layout, asked.any(-1), pick(layout.position, anchor) + along(axis, x, (depth - big[..., 1]) / 2), axis
+    )
+
+    wish = wished(layout, "facing", "around") & among(layout, SEATS | SOFAS)[..., None]
+    toward = unit(pick(layout.position, wish.float().argmax(-1)) - layout.position)
+    return _move(layout, wish.any(-1) & (dot(toward, layout.front) < 0.75), layout.position, toward)
+
+
+def _move(layout: Layout, chosen: Tensor, position: Tensor, front: Tensor) -> Layout:
+    chosen = (chosen & ~layout.fixed)[..., None]
+    return layout._replace(
+        position=torch.where(chosen, position, layout.position), front=torch.where(chosen, front, layout.front)
+    )
+
+
+def line_up(layout: Layout, ties: Ties, backed: Tensor) -> Layout:
+    """Lines pieces up as the prompt asks. Distances are left to repair."""
+    p = relate(bodies(layout), bodies(layout))
+    side = wished(layout, "right").float() - wished(layout, "left").float()
+    line = wished(layout, "in_front").float() - wished(layout, "behind").float()
+    asked = (side != 0) | (line != 0)
+    anchor = asked.float().argmax(-1)
+    chosen = asked.any(-1) & ~among(layout, HANGING) & ~layout.fixed
+    x, y, side, line = (at(field, anchor) for field in (p.bx, p.by, side, line))
+    wide, deep = at(p.reach[2], anchor), at(p.reach[3], anchor)
+    rank, peers = ranks(chosen, anchor + 100 * (side + 3 * line).long(), x)
+    abreast = (rank - (peers.sum(-1) - 1) / 2) * (layout.size[..., 0] + 0.15)
+    beside = side * (side * x).clamp(wide + 0.03, wide + 0.4), y.clamp(-deep / 2, deep / 2)
+    ahead = abreast, line * (line * y).clamp(deep + 0.1, deep + torch.where(line > 0, 3.0, 0.5))
+    offset = torch.where(side != 0, beside[0], ahead[0]), torch.where(side != 0, beside[1], ahead[1])
+    layout = ties.follow(layout, chosen & ~backed, anchor, offset, None, (SOFT, SOFT))
+    axis = side_of(pick(layout.front, anchor))
+    ties.align(anchor, axis, offset[0], (chosen & backed) * SOFT)
+
+    across = wished(layout, "facing", "opposite")
+    anchor = across.float().argmax(-1)
+    only = across.any(-1) & (ranks(across.any(-1), anchor, x)[1].sum(-1) == 1) & (ties.leader < 0)
+    ties.align(anchor, side_of(layout.front), torch.zeros_like(x), only * SOFT)
+    return layout

@@ -1,0 +1,60 @@
+"""Brings what the model puts in a room back to the designers' mix.
+
+Cleaning the training rooms drops the pieces that collide most, and guidance adds seats. So after training, a bias for
+each category and a factor for the count are fitted to each room type, apart for raw and for finished rooms.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+from tqdm import tqdm
+
+from ..core.engine import Engine
+from ..core.errors import RoomError
+from ..core.jobs import plan_job, split
+from ..core.model.network import Network
+from ..core.options import Options
+from ..core.request import make_request
+from ..core.room import Room
+from ..core.search import FULL, RAW, search
+
+ROUNDS, MOST_ROOMS = 6, 3000
+PRIOR = 12.0  # pieces added to both sides of each ratio, so that a rare category's bias stays near 0
+SURVIVING = 0.98  # the share of drawn pieces that finished rooms keep
+
+
+def calibrate(network: Network, rooms: Sequence[Room]) -> None:
+    """Fits `category_bias` and `count_scale` to designers' rooms as they were drawn, on the CPU."""
+    config, engine = network.config, Engine(network, torch.device("cpu"))
+    requests, wanted = [], torch.zeros_like(network.category_bias[0])
+    for room in rooms[:MOST_ROOMS]:
+        try:
+            request = make_request(replace(room, objects=(), prompt=None), Options(), config, None)
+        except RoomError:
+            continue
+        requests.append(request)
+        for name, count in Counter(p.category for p in room.objects if p.category in config.categories).items():
+            wanted[config.room_types.index(request.room.room_type or "") + 1, config.categories.index(name) + 1] += (
+                count
+            )
+    tasks = [task for request in requests for task in split(request, Options(), config.categories)]
+
+    def drawn(seed: int, raw: bool) -> Tensor:
+        jobs = [plan_job(task, seed, Options(raw=raw), network, None) for task in tasks]
+        for _ in search(jobs, engine, (RAW if raw else FULL)._replace(rounds=())):
+            pass
+        counts = torch.zeros_like(wanted)
+        for job in jobs:
+            counts[job.site.room_type[0]] += job.layout.category[job.layout.present].bincount(minlength=counts.shape[1])
+        return counts * (1 if raw else SURVIVING)
+
+    for seed in tqdm(range(ROUNDS), "Calibrating"):
+        pace = min(1.0, 2.5 / (seed + 1))  # later rounds average out the noise of sampling
+        for raw in (False, True):
+            got = drawn(seed, raw)
+            more = (wanted.sum(1) + PRIOR) / (got.sum(1) + PRIOR)
+            network.count_scale[int(raw)] *= more**pace
+            network.category_bias[int(raw)] += pace * ((wanted + PRIOR) / (got * more[:, None] + PRIOR)).log()
