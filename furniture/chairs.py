@@ -187,10 +187,7 @@ def stool(m: Draft, w: float, d: float, h: float) -> None:
         lift = 0.04 if m.style == "modern" else h - min(0.2, 0.45 * h) if w > 0.55 else h - 0.11
         m.cushion("chair", w, d, (lift, h), 0.045, (0.004, 0.004, 0.012))
         legs(m, w, d, lift + 0.015, 0.021, 0.045)
-    elif (
-        m.says("pouf", "pouffe")
-        or m.variant("legs", modern="drum", scandinavian="pouf legs", mid_century="drum legs") == "pouf"
-    ):
+    elif pouf or m.variant("legs", modern="drum", scandinavian="pouf legs", mid_century="drum legs") == "pouf":
         ribs = np.arange(96)
         radius, z = curve((0.3, 0), (1, 0), (1.04, 0.5), (1, 1), (0.5, 1), (0.02, 0.99)).T[:, :, None]
         radius = radius * (1 - 0.035 * (ribs % 4 == 0) - 0.008 * (ribs % 2))

@@ -135,7 +135,7 @@ def _pendant(m: Draft, radius: float, h: float, watts: float) -> None:
 def _chandelier(m: Draft, w: float, d: float, h: float) -> None:
     count, tall = 6 if w < 1.0 else 8, min(0.42, 0.7 * h)
     candles = m.style in ("classic", "industrial")
-    globe = min(0.07, tall / 3, min(w, d) / 8)
+    globe = min(0.07, tall / 3, min(w, d) / 6.5)
     x, y = w / 2 - globe, d / 2 - globe
     for i, (px, py) in enumerate(
         arc(x, y, 0, 360, count + 1)[:-1] * (1, 1 / math.sin(math.pi / 3) if count == 6 else 1)

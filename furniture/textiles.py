@@ -32,7 +32,8 @@ def _lattice(half: np.ndarray, pitch: float) -> tuple[np.ndarray, np.ndarray]:
 @builds("rug", "rug")
 def rug(m: Draft, w: float, d: float, h: float) -> None:
     oval, half, square = m.says("round", "circular", "oval"), np.array((w, d)) / 2, circle(4).T
-    z, unit = h - 0.0008, min(1.0, min(w, d) / 1.8)
+    step = 0.13 * h  # between layers of the figure: any less, and they flicker in the viewport
+    z, unit = h - 2 * step, min(1.0, min(w, d) / 1.8)
     kind = (
         "border"
         if oval
@@ -46,12 +47,12 @@ def rug(m: Draft, w: float, d: float, h: float) -> None:
     )
     fringe = 0.05 * unit * (kind != "border")
     half[0] -= fringe
-    m.slab("rug", 2 * half[0], d, (0, z - 0.0004), None if oval else 0.015)
+    m.slab("rug", 2 * half[0], d, (0, z - step), None if oval else 0.015)
     if fringe:
         tassels = np.stack(
             np.meshgrid((fringe / 2 - w / 2, w / 2 - fringe / 2), (d - 0.04) * (ramp(int(d / 0.025) + 2) - 0.5)), -1
         )
-        _weave(m, "linen", tassels, square * (fringe / 2, 0.006), 0.3 * h)
+        _weave(m, "linen", tassels, square * (fringe / 2, 0.006), 0.25 * h)
     if kind == "border":
         for inset, width in ((0.1, 0.05), (0.19, 0.012)):
             _border(m, "pattern", circle(48).T if oval else square, half, inset * unit, width * unit, h)
@@ -62,11 +63,11 @@ def rug(m: Draft, w: float, d: float, h: float) -> None:
     elif kind == "trellis":
         centres, cell = _lattice(half - 0.03, 0.5 * unit)
         _weave(m, "pattern", centres, _DIAMOND * cell, z)
-        _weave(m, "rug", centres, _DIAMOND * cell * 0.92, z + 0.0004)
+        _weave(m, "rug", centres, _DIAMOND * cell * 0.92, z + step)
         _weave(m, "pattern", centres, _DIAMOND * cell * 0.1, h)
     elif kind == "kilim":
         centres, cell = _lattice(half - (0.06, 0.02), 0.3 * unit)
-        for role, scale, level in (("pattern", 1, z), ("rug", 0.62, z + 0.0004), ("second", 0.3, h)):
+        for role, scale, level in (("pattern", 1, z), ("rug", 0.62, z + step), ("second", 0.3, h)):
             _weave(m, role, centres[:, ::2], _DIAMOND * cell * (0.75, 1) * scale, level)
         for shift in (-0.4, 0, 0.4) * (centres.shape[1] > 1):
             bar = square * (cell[0] * (0.05 if shift else 0.14), half[1] - 0.01)
@@ -77,7 +78,7 @@ def rug(m: Draft, w: float, d: float, h: float) -> None:
         centres, cell = _lattice(half - 0.07 * unit, 0.17 * unit)
         edge = np.concatenate((centres[0], centres[-1], centres[1:-1, 0], centres[1:-1, -1]))
         rosette = circle(24).T * np.tile((1, 0.92, 0.7, 0.92), 6)[:, None]
-        _weave(m, "faded", edge, _DIAMOND * cell * 0.92, z + 0.0004)
+        _weave(m, "faded", edge, _DIAMOND * cell * 0.92, z + step)
         _weave(m, "pattern", edge, rosette * cell * 0.4, h)
         field, cell = _lattice(half - 0.3 * unit, 0.15 * unit)
         _weave(m, "faded", field, _DIAMOND * cell * 0.6, z)
@@ -85,7 +86,7 @@ def rug(m: Draft, w: float, d: float, h: float) -> None:
             circle(48).T
             * (0.86 + 0.1 * circle(48)[0] ** 8 + 0.1 * circle(48)[1] ** 8 + np.tile((0.04, 0, -0.04, 0), 12))[:, None]
         )
-        _weave(m, "pattern", np.zeros(2), medallion * half * 0.42, z + 0.0004)
+        _weave(m, "pattern", np.zeros(2), medallion * half * 0.42, z + step)
         _weave(m, "faded", np.zeros(2), medallion * half * 0.3, h)
 
 

@@ -38,7 +38,7 @@ def _pattern(kind: str) -> np.ndarray:
     elif kind == "weave":
         field = 0.06 * (_noise(8, 30, 130) + _noise(9, 130, 30)) + 0.9 * _noise(10, 5, 2)
     else:
-        field = 0.008 * _noise(11, 120, 120) + 0.7 * np.hypot(_noise(12, 4, 2), 0.25)
+        field = 0.008 * _noise(11, 120, 120) + 0.42 * np.hypot(_noise(12, 4, 2), 0.25)
     return (field - field.mean()).astype(np.float32)
 
 
@@ -60,6 +60,10 @@ def colour_map(finish: Finish) -> bytes:
     """A JPEG whose mean is the finish's colour. Darker grain is also richer."""
     brightness = 1 + (np.arange(256)[:, None] - 128) / 255 * (np.array((0.9, 1, 1.15)) if finish.kind == "wood" else 1)
     return _jpeg((255 * brightness * finish.rgb).clip(0, 255).astype(np.uint8).take(_levels(finish.kind), 0))
+
+
+def swatch(finish: Finish) -> bytes:
+    return _jpeg(np.full((8, 8, 3), list(bytes.fromhex(finish.colour)), np.uint8))
 
 
 @cache

@@ -1,5 +1,6 @@
 """What hangs on a wall. Pictures are composed of flat shapes in the room's colours, so they show in Solid view."""
 
+import itertools
 import math
 
 import numpy as np
@@ -91,8 +92,10 @@ def painting(m: Draft, w: float, d: float, h: float) -> None:
     else:
         subject = m.variant("abstract arches geometric", classic="botanical", scandinavian="botanical arches abstract")
     shapes = _SUBJECTS[subject](m, x / z)
-    for i, (role, outline) in enumerate(shapes):
-        m.flat(role, xyz(outline[:, 0] * x, -0.2 * d * (i + 1) / len(shapes), h / 2 + outline[:, 1] * z)[None])
+    # Each change of colour lies a little farther out, far enough not to flicker in the viewport.
+    layers = np.cumsum([True, *(a[0] != b[0] for a, b in itertools.pairwise(shapes))])
+    for (role, outline), out in zip(shapes, 0.35 * d * layers / layers[-1], strict=True):
+        m.flat(role, xyz(outline[:, 0] * x, -out, h / 2 + outline[:, 1] * z)[None])
 
 
 @builds("photo_frame", "wood black brass")

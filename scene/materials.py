@@ -7,7 +7,7 @@ import bpy
 from mathutils import Color
 
 from ..furniture.palette import Finish
-from ..furniture.textures import TILE, colour_map, normal_map
+from ..furniture.textures import TILE, colour_map, normal_map, swatch
 
 _SHADER: dict[str, dict[str, Any]] = {
     "wood": {"Roughness": 0.45, "Specular IOR Level": 0.35},
@@ -47,7 +47,9 @@ def _new_material(name: str, finish: Finish) -> bpy.types.Material:
     sheen = {"Sheen Tint": (*(0.6 * c**0.6 for c in colour), 1)} if "Sheen Weight" in settings else {}
     for socket, value in {"Base Color": (*colour, 1), **sheen, **settings}.items():
         shader.inputs[socket].default_value = value
-    made.diffuse_color, made.roughness = (*colour, settings.get("Alpha", 1)), max(settings["Roughness"], 0.3)
+    # Solid view has no bounced light, so its colours are lifted.
+    made.diffuse_color = (*(c**0.8 for c in colour), settings.get("Alpha", 1))
+    made.roughness = max(settings["Roughness"], 0.3)
     if "Alpha" in settings:
         made.surface_render_method = "BLENDED"
     if "Emission Strength" in settings and hasattr(made, "cycles"):
@@ -62,6 +64,10 @@ def _new_material(name: str, finish: Finish) -> bpy.types.Material:
     if finish.kind in _GRAINED:
         image = _image(name, lambda: colour_map(finish))
         tree.links.new(_texture(tree, image, TILE[finish.kind], 300), shader.inputs["Base Color"])
+    elif relief:
+        # Solid view's Texture colour shows the active image, which must not be the normal map.
+        plain = tree.nodes.active = tree.nodes.new("ShaderNodeTexImage")
+        plain.image, plain.label, plain.location = _image(name, lambda: swatch(finish)), "Solid view only", (-780, 300)
     return made
 
 
@@ -69,7 +75,7 @@ def _texture(tree: bpy.types.NodeTree, image: bpy.types.Image, tile: float, y: f
     uv, mapping, texture = (tree.nodes.new(f"ShaderNode{kind}") for kind in ("TexCoord", "Mapping", "TexImage"))
     uv.location, mapping.location, texture.location = (-1200, y), (-1000, y), (-780, y)
     mapping.inputs["Scale"].default_value = (1 / tile,) * 3
-    texture.image = image
+    texture.image, tree.nodes.active = image, texture
     tree.links.new(uv.outputs["UV"], mapping.inputs[0])
     tree.links.new(mapping.outputs[0], texture.inputs[0])
     return texture.outputs["Color"]

@@ -88,7 +88,8 @@ class _Placer:
         return built_in and (obj in self.objects or props.is_untouched(obj))
 
     def place(self, piece: Piece, parent: Object | None = None, decor: bool = False) -> Object:
-        name = (piece.name or piece.category).replace("_", " ").title()
+        name = (piece.name or piece.category).replace("_", " ")
+        name = " ".join(word.upper() if word.lower() == "tv" else word.capitalize() for word in name.split())
         design = design_of(piece, self.room, decor)
         if decor and piece.category in _VARIED:
             design = replace(design, copy=self.copies[piece.category])

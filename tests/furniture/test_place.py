@@ -98,7 +98,9 @@ def test_a_saved_file_keeps_stamps_and_textures(tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "room.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "room.blend"))
     assert all(props.is_untouched(obj) for obj in bpy.data.objects if obj.type == "MESH")
-    assert {tuple(image.size) for image in bpy.data.images} == {(512, 512)}
+    assert {tuple(image.size) for image in bpy.data.images} == {(512, 512), (8, 8)}
+    shown = [material.node_tree.nodes.active for material in bpy.data.materials if "fabric" in material.name]
+    assert {node.image.colorspace_settings.is_data for node in shown} == {False}
 
 
 def test_materials_survive_gltf(tmp_path):
@@ -112,9 +114,8 @@ def test_materials_survive_gltf(tmp_path):
         if "wood" in material["name"]:
             assert "baseColorTexture" in shading
         else:
-            assert shading["baseColorFactor"] == pytest.approx(
-                tuple(bpy.data.materials[material["name"]].diffuse_color)
-            )
+            shader = bpy.data.materials[material["name"]].node_tree.nodes["Principled BSDF"]
+            assert shading["baseColorFactor"] == pytest.approx(tuple(shader.inputs["Base Color"].default_value))
 
 
 def test_new_pieces_take_the_palette_of_those_that_stay():
