@@ -50,6 +50,7 @@ def add_light(room: Room, frame: Matrix, collection: bpy.types.Collection) -> No
     ) -> bpy.types.Light:
         light = bpy.data.lights.new(name, kind)
         light.energy, light.color = energy * (1 if kind == "SUN" else scale**2), colour
+        light.cutoff_distance = 0.5 * scale  # unused in a render; it is the length of the line in the viewport
         obj = bpy.data.objects.new(name, light)
         obj.matrix_world = Matrix.LocRotScale(frame @ at, toward.to_track_quat("-Z", "Y"), None)
         obj.visible_camera, obj.hide_select = False, True

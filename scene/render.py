@@ -90,7 +90,7 @@ def set_up_cycles(scene: bpy.types.Scene, resolution: tuple[int, int], samples: 
     cycles.sample_clamp_indirect = 4
     # The light tree makes a sample half as dear again; with a denoiser and few lights it is not worth that.
     cycles.use_light_tree = not denoise or sum(obj.type == "LIGHT" for obj in scene.objects) > 20
-    cycles.use_denoising, cycles.denoising_prefilter = denoise, "FAST"
+    cycles.use_denoising = denoise
     scene.view_settings.view_transform, scene.view_settings.look = "AgX", "AgX - Medium High Contrast"
 
 
@@ -171,5 +171,6 @@ def _save_render(path: Path) -> None:
 
 
 def _exposure(pixels: np.ndarray) -> float:
-    """In stops. A percentile is fooled by neither a window nor dark furniture."""
-    return float(np.clip(np.log2(KEY / max(np.percentile(pixels[..., :3] @ (0.21, 0.72, 0.07), 65), 1e-6)), -8, 8))
+    """In quarter stops, since Blender keeps 4 MB for good for each exposure that it has ever applied."""
+    brightness = np.percentile(pixels[..., :3] @ (0.21, 0.72, 0.07), 65)  # fooled by neither windows nor dark wood
+    return round(4 * float(np.clip(np.log2(KEY / max(brightness, 1e-6)), -8, 8))) / 4
