@@ -71,10 +71,7 @@ def encode_site(
         floor = floor_polygon(room)
         area, centroid = floor.area, frame.inward(floor.centroid.coords[0])
         large = [hole for hole in room.holes if Polygon(hole).area >= COLUMN_AREA]
-        outline, tolerance = Polygon(room.floor, large).simplify(0.004), 0.01
-        while shapely.get_num_coordinates(outline) > MAX_WALLS and tolerance < 0.3:
-            outline, tolerance = outline.simplify(tolerance), tolerance * 1.5
-        outline = orient(outline)
+        outline = _simplified(Polygon(room.floor, large))
         for ring in (outline.exterior, *outline.interiors):
             points = shapely.get_coordinates(ring)
             middles = (points[1:] + points[:-1]) / 2
@@ -114,6 +111,17 @@ def encode_site(
         *(np.array([v], np.float32) for v in (extent, (centroid.real, centroid.imag), area, room.height)),
     )
     return Site(*map(torch.from_numpy, fields))
+
+
+def _simplified(outline: Polygon) -> Polygon:
+    """Counter-clockwise, with at most MAX_WALLS walls, and with curves as chords long enough to stand a piece against."""
+    outline = outline.simplify(0.004)
+    edges = np.diff(_points(outline.exterior.coords))
+    curved = (np.abs(np.angle(edges / np.roll(edges, 1))) < 0.3).sum() > 10
+    tolerance = 0.08 if curved else 0.01
+    while (curved or shapely.get_num_coordinates(outline) > MAX_WALLS) and tolerance < 0.3:
+        outline, tolerance, curved = outline.simplify(tolerance), tolerance * 1.5, False
+    return orient(outline)
 
 
 def _distance(point: complex, centre: complex, front: complex, half: float) -> float:

@@ -8,7 +8,7 @@ import shapely
 import torch
 
 from .brief import ROOM_RELATIONS
-from .categories import BEDS, CATEGORIES, ESSENTIALS
+from .categories import BEDS, CATEGORIES, ESSENTIALS, tagged
 from .encode import encode_layout, encode_site, frame_of
 from .errors import RoomError
 from .geometry import floor_polygon, footprint
@@ -23,6 +23,7 @@ from .text import Clip
 from .zones import Zone, divide
 
 MAX_OBSTACLES, MAX_ADDED, NEVER = 200, 40, -1e4
+AREA_A_PIECE = 3.6  # square metres at most: some designers leave a large room nearly bare
 
 
 @dataclass
@@ -120,6 +121,9 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
     key = seed, round(float(site.area) * 20), len(room.floor), round(float(site.extent.max()) * 20), task.attempt
     has_bed = not task.main or any(piece.category in BEDS for piece in request.room.objects)
     shut = request.brief.closed | (BEDS if has_bed else set())
+    if room.room_type in ESSENTIALS and not options.raw:
+        # No bed comes unasked to a study; and where a prompt or other zones have the main pieces, none that is foreign.
+        shut |= (tagged("main") if items or room is not request.room else BEDS).difference(*ESSENTIALS[room.room_type])
     choices, spare = _additions(task, given, shut, site, np.random.default_rng(key), options, network)
     if task.attempt:  # the smallest of each essential kind
         given += [
@@ -183,11 +187,11 @@ def _additions(
         return lacking, 0
     category = torch.tensor([[0, *(network.config.categories.index(piece.category) + 1 for piece in given)]])
     logits = network.count(category, site)[0].numpy()
-    count = (
-        (logits + rng.gumbel(size=len(logits))).argmax()
-        * float(network.count_scale[int(options.raw), site.room_type[0]])
-        * options.density
-    )
+    count = (logits + rng.gumbel(size=len(logits))).argmax()
+    count = count * float(network.count_scale[int(options.raw), site.room_type[0]])
+    if not options.raw:
+        count = max(count, min(float(site.area) / AREA_A_PIECE, 12) - len(given))
+    count *= options.density
     count = min(max(int(count + rng.random()), 0 if given else 1), MAX_ADDED)
     return lacking, max(count - len(lacking), 0)
 

@@ -17,7 +17,7 @@ from .geometry import floor_polygon
 from .room import Room
 
 LARGEST = {"living_room": 72.0, "living_dining": 80.0}  # square metres that are still one zone
-LARGEST_OTHER, ZONE_AREA, SMALLEST, AISLE = 55.0, 40.0, 5.0, 0.9
+LARGEST_OTHER, ZONE_AREA, SMALLEST, AISLE = 48.0, 32.0, 5.0, 0.9
 # The first zone's type, then the others' in turn. A type that is not listed fills all its zones.
 ZONE_TYPES = {
     "living_dining": ("living_room", "dining_room", "living_room", "study"),

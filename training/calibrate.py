@@ -26,9 +26,9 @@ PRIOR = 12.0  # pieces added to both sides of each ratio, so that a rare categor
 SURVIVING = 0.98  # the share of drawn pieces that finished rooms keep
 
 
-def calibrate(network: Network, rooms: Sequence[Room]) -> None:
-    """Fits `category_bias` and `count_scale` to designers' rooms as they were drawn, on the CPU."""
-    config, engine = network.config, Engine(network, torch.device("cpu"))
+def calibrate(network: Network, rooms: Sequence[Room], device: torch.device) -> None:
+    """Fits `category_bias` and `count_scale` to designers' rooms as they were drawn."""
+    config, engine = network.config, Engine(network, device)
     requests, wanted = [], torch.zeros_like(network.category_bias[0])
     for room in rooms[:MOST_ROOMS]:
         try:

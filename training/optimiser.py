@@ -1,6 +1,6 @@
 """Muon for the blocks' matrices, Adam for the rest, and a running average of the weights.
 
-torch's own Muon needs 2.9, takes one matrix at a time and keeps its rate on the host, where a CUDA graph cannot change it.
+torch's own Muon needs 2.9, and takes one matrix at a time.
 """
 
 import copy

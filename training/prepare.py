@@ -41,7 +41,7 @@ CHUNK = 768
 def settle(
     rooms: Sequence[Room], engine: Engine, plan: Plan, seed: int, whims: Collection[int] = ()
 ) -> list[Job | None]:
-    """Each room's finished job, or None where it keeps a fault or loses too much. Rooms in `whims` get random wishes."""
+    """Each room's finished job, or None where it keeps a fault or loses too much. `whims` get random wishes."""
     config, jobs = engine.network.config, []
     for index, room in enumerate(rooms):
         frame = frame_of(room)

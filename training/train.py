@@ -129,18 +129,17 @@ def train(files: Sequence[Path], output: Path, settings: Settings, resume: bool 
     bank, scanned = build_bank(rooms, scans, network.config, folder / "sentences.safetensors", clip)
     if len(bank.embeddings) > 1 and not network.text_mean.any():
         network.text_mean, network.text_whitening = whitening(bank, network.config.width)
-    tqdm.write(
-        f"{count} variants of {len(rooms)} of {len(drawn)} rooms ({len(held)} held out), {len(bank.embeddings) - 1} sentences"
-    )
+    tqdm.write(f"{count} variants of {len(rooms)} of the {len(drawn)} rooms, with {len(held)} held out")
+    tqdm.write(f"{len(bank.embeddings) - 1} sentences (they need CLIP: see 'furnisher clip')")
     chances = [*_chances(buckets), torch.full([len(scanned.source)], SCAN_SHARE / max(len(scanned.source), 1))]
     data = tree_map(lambda tensor: tensor.to(device), ([*buckets, scanned], chances, validation, bank))
-    trained = _fit(network.to(device), *data, folder / "checkpoint.safetensors", settings).cpu()
-    calibrate(trained, [room for room in drawn if room.floor and not (held and is_held_out(room))])
+    trained = fit(network.to(device), *data, folder / "checkpoint.safetensors", settings).cpu()
+    calibrate(trained, [room for room in drawn if room.floor and not (held and is_held_out(room))], device)
     save_model(trained, output)
     return trained
 
 
-def _fit(
+def fit(
     network: Network,
     buckets: list[Examples],
     chances: list[Tensor],
@@ -152,7 +151,7 @@ def _fit(
     optimiser, done = Optimiser(network), 0.0
     if checkpoint.exists():
         saved = load_file(checkpoint)
-        done = float(saved["done"])
+        done = min(int(saved["0"]) / settings.steps, 1) if settings.steps else float(saved["done"])
         for name, tensor in optimiser.state().items():
             if name not in saved or saved[name].shape != tensor.shape:
                 raise FurnisherError(f"{checkpoint} is of another network: resume with the same rooms and options")
@@ -176,7 +175,7 @@ def _fit(
             k = int(rng.choice(len(shares), p=shares / shares.sum()))
             rate = torch.tensor(min((count + 1) / 50, 1.0, 1.3 * (1 - done)))
             loss = graphs.run(k, step, k, rate) if graphs else step(k, rate)
-            mean, count = 0.98 * mean + 0.02 * loss.cpu().numpy(), count + 1
+            mean, count = 0.98 * mean + 0.02 * loss.cpu().numpy() if mean.any() else loss.cpu().numpy(), count + 1
             done = min(
                 count / settings.steps if settings.steps else (time.monotonic() - began) / (settings.minutes * 60), 1
             )
@@ -186,8 +185,7 @@ def _fit(
                 state = {name: tensor.cpu().contiguous() for name, tensor in optimiser.state().items()}
                 with atomic(checkpoint) as partial:
                     save_file(state | {"done": torch.tensor(done)}, partial)
-                bar.write(
-                    f"step {count}: loss {mean.round(3)}, validation {validation_loss(optimiser.average, validation, bank)}"
-                )
+                held_out = validation_loss(optimiser.average, validation, bank)
+                bar.write(f"step {count}: loss {mean.round(3)}, validation {held_out}")
                 saved_at = time.monotonic()
     return optimiser.average

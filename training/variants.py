@@ -143,7 +143,7 @@ class Varier:
 
 
 def _plain_floor(area: float, rng: np.random.Generator) -> Ring:
-    """Mostly a rectangle, as artists model one first; sometimes slanted, many-sided or round, which flats seldom are."""
+    """Mostly a rectangle, as artists model first; sometimes slanted, many-sided or round, as flats seldom are."""
     kind = rng.random()
     if kind < 0.88:
         corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], float)

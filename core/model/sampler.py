@@ -11,7 +11,8 @@ from .diffusion import POSITION_SCALE, estimate, from_state, step_back, to_state
 from .network import Network
 
 STEPS = 12
-TIMES = [(1 - step / STEPS) ** 1.25 for step in range(STEPS + 1)]
+TIMES = [(1 - step / STEPS) ** 1.9 for step in range(STEPS + 1)]  # most at low noise, where collisions are settled
+TEMPERATURE = 0.8  # of the noise added on the way; 1 leaves twice as many pieces through walls
 GUIDED = 3, 5, 7  # the steps at which constraints push on the estimate
 Steer = Callable[[Layout, int], Tensor]
 Guide = Callable[[Layout, Site], Tensor]
@@ -29,8 +30,8 @@ def reveal(
 ) -> Tensor:
     """Categories [B, N], with up to `steps` masked ones drawn in turn, each given the others.
 
-    `bias` [B, N, C] holds Gumbel noise, and is very low for what a slot may not be; `eps` is [B, N, 7]. A free slot that
-    draws a `shut` [B, C] category stays empty, as 0, so that shutting out chairs does not bring in sofas instead.
+    `bias` [B, N, C] holds Gumbel noise, and is very low for what a slot may not be; `eps` is [B, N, 7]. A free slot
+    that draws a `shut` [B, C] category stays empty, as 0, so that shutting out chairs does not bring in sofas.
     """
     context, t = network.context(layout, site, None), torch.ones_like(site.area)
     x = torch.where(layout.known[..., GEOMETRY], to_state(layout, site, network.sizes), eps)
@@ -59,7 +60,7 @@ def arrange(
         if guide and step in GUIDED:
             push = guide(from_state(torch.where(known[..., GEOMETRY], given, x_0), layout, site, network.sizes), site)
             x_0 = torch.cat([x_0[..., :2] + push / site.extent[:, None] * POSITION_SCALE, x_0[..., 2:]], -1)
-        x = step_back(x, x_0, t, s, eps[:, (step + 1) % STEPS])
+        x = step_back(x, x_0, t, s, TEMPERATURE * eps[:, (step + 1) % STEPS])
     drawn = from_state(x, layout, site, network.sizes)
     return layout._replace(
         position=torch.where(known[..., POSITION], layout.position, drawn.position),

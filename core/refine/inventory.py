@@ -1,9 +1,9 @@
-"""Guidance for the categories, which are drawn one at a time: what a room may not have twice, and what it still owes."""
+"""Guidance for the categories, drawn one at a time: what a room may not have twice, and what it still owes."""
 
 import torch
 from torch import Tensor
 
-from ..categories import BEDS
+from ..categories import BEDS, SOFAS
 from ..tensors import Layout, among
 
 FORCE = 30.0  # in logits: certain, yet weaker than a prompt's exclusions
@@ -22,21 +22,27 @@ def steer(layout: Layout, categories: int) -> Tensor:
 
     beds, tables, diners = count(*BEDS), count("dining_table"), count("dining_chair")
     desks, chairs = count("desk", "dressing_table"), count("chair", "stool") + diners * (tables == 0)
-    # Dining chairs come in pairs and with a table, and a desk has its seat.
+    # Dining chairs come in pairs and with a table, a desk has its seat, and a sofa its coffee table.
     unseated = (diners == 0) & (count("chair", "bar_stool") < 2)
     owed_diners = (tables > 0) * torch.where(unseated, 2, diners % 2)
-    owed_table = (tables == 0) & (diners > desks)
+    owed_table = ((tables == 0) & (diners > desks)).long()
     owed_chairs = (desks - chairs).clamp(min=0)
+    owed_coffee = (count(*SOFAS).clamp(max=1) - count("coffee_table")).clamp(min=0)
     free = (
-        (layout.present & (layout.category == 0)).sum(-1, keepdim=True) - owed_diners - owed_chairs - owed_table.long()
+        (layout.present & (layout.category == 0)).sum(-1, keepdim=True)
+        - owed_diners
+        - owed_chairs
+        - owed_table
+        - owed_coffee
     )
-    due = only(owed_diners > 0, "dining_chair") | only(owed_table, "dining_table") | only(owed_chairs > 0, "chair")
-    due = due | only((owed_chairs > 0) & (count("desk") == 0), "stool")
+    due = only(owed_diners > 0, "dining_chair") | only(owed_table > 0, "dining_table") | only(owed_chairs > 0, "chair")
+    due = due | only((owed_chairs > 0) & (count("desk") == 0), "stool") | only(owed_coffee > 0, "coffee_table")
     barred = (
         only(beds > 0, *BEDS)
         | only(count("nightstand") >= 2 * beds, "nightstand")
         | only((tables > 0) | (free < 3), "dining_table")
-        | only(diners > 0, "bar_stool")
+        | only((diners > 0) | (tables == 0), "bar_stool")
+        | only(count("coffee_table") > 0, "coffee_table")
         | only(free < 2, "dining_chair")
         | only((free < 2) & (chairs <= desks), "desk", "dressing_table")
     )

@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 
 from ..boxes import bodies, fixtures, relate, side_of
-from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE, TABLES, tagged
-from ..tensors import KIND, WALL, Layout, Site, among, best, others, trait
+from ..categories import BEDS, HANGING, SOFAS, STORAGE
+from ..tensors import KIND, WALL, Layout, Site, among, best, trait
 from .contacts import contacts, elbow_room, is_edge
-from .finish import ALWAYS_BACKED
-from .relations import truth, wished
+from .habits import odd_pieces
+from .relations import truth
 
 TOLERANCE = 0.012  # metres of overlap that nobody sees
 
@@ -26,16 +26,11 @@ class Verdict(NamedTuple):
 
 
 def essential(layout: Layout) -> Tensor:
-    """The pieces that are never left out: those given or asked for, and the first of each main kind."""
-    alike = sum(
-        among(layout, kind)[:, :, None] & among(layout, kind)[:, None]
-        for kind in (BEDS, SOFAS, {"dining_table"}, {"desk"})
-    )
-    first = torch.as_tensor(alike).tril().sum(-1) == 1
-    return layout.present & (
-        layout.known[..., KIND]
-        | first & (among(layout, tagged("main")) | (torch.arange(first.shape[1], device=first.device) == 0))
-    )
+    """The pieces that are never left out: those given or asked for, the first of each main kind, and a study's desk."""
+    kept = layout.known[..., KIND] & layout.present
+    for kind in (BEDS, SOFAS, {"dining_table"}):
+        kept = kept | among(layout, kind) & (among(layout, kind).cumsum(-1) == 1)
+    return kept | among(layout, {"desk"}) & (layout.present.cumsum(-1) == 1)
 
 
 def _outside(layout: Layout, site: Site) -> Tensor:
@@ -47,71 +42,14 @@ def _outside(layout: Layout, site: Site) -> Tensor:
     return ((crosses & is_edge(site)[:, None]).sum(-1) % 2 == 0) & (site.area > 0)[:, None]
 
 
-def _odd(layout: Layout, site: Site) -> Tensor:
-    p, walls = relate(bodies(layout), bodies(layout)), relate(bodies(layout), fixtures(site))
-    gap, (width, depth) = p.gap, layout.size[:, None, :, :2].unbind(-1)
-    optional = ~essential(layout)
-
-    def lacks(name: str, partners: frozenset[str], suits: Tensor, needed: bool) -> Tensor:
-        """A piece suits none of its partners. With none in the room, it is odd only if it needs one and may go."""
-        those = among(layout, partners)[:, None] & others(layout)
-        return among(layout, {name}) & ~(those & suits).any(-1) & (those.any(-1) | optional & needed)
-
-    backing = (walls.cos > 0.98) & (walls.apart[3] < 0.04) & (walls.by > 0) & (site.kind == WALL)[:, None]
-    backing = backing & (walls.bx.abs() + 0.35 * layout.size[..., :1] < site.half[:, None, :, 0])
-    excused = wished(layout, "middle") | wished(layout, "behind", "between").any(-1)
-    seated = (p.ay > 0) & (p.ax.abs() < p.reach[0] - layout.size[..., :1] / 2 + 0.03) & (gap < 0.3)
-    sitters = (seated & among(layout, SEATS)[..., None]).sum(1)
-    could_sit = (among(layout, {"dining_chair", "chair", "bar_stool"}).sum(-1, keepdim=True) > 1) | optional
-    # A seat needs something to look at other than a wall or a cupboard.
-    blank = (
-        (site.kind == WALL)[:, None]
-        & (walls.cos < -0.7)
-        & (walls.ay > 0)
-        & (walls.apart[2] < -0.2)
-        & (walls.gap < 0.55)
-    ).any(-1)
-    blank = blank & among(layout, SOFAS | {"armchair", "chair"}) & ~(seated & among(layout, TABLES)[:, None]).any(-1)
-    company = (gap < 0.45) & others(layout) & ~among(layout, HANGING)[:, None]
-    adrift = ~company.any(-1) & ~((walls.gap < 0.3) & (site.kind == WALL)[:, None]).any(-1) & (site.area > 0)[:, None]
-    # A desk has a seat, where the room has one to spare for it.
-    spare = among(layout, {"chair", "dining_chair"}) & ~(seated & among(layout, TABLES)[:, None]).any(-1)
-    bare = (among(layout, {"desk", "dressing_table"}) & (sitters == 0)).any(-1, keepdim=True)
-    hemmed = ((site.kind == WALL)[:, None] & (walls.cos < -0.7) & (walls.apart[2] < -0.2) & (walls.gap < 0.3)).any(-1)
-    ahead = (p.ay > 0) & (p.ax.abs() < 0.7) & others(layout)
-    in_view = p.ay < best(p.ay, ahead & among(layout, {"dining_table", "desk"})[:, None])[0][..., None]
-    lamps = among(layout, HANGING)
-    apart = (layout.category[:, :, None] != layout.category[:, None]) | (p.ax.abs().minimum(p.ay.abs()) > 0.05)
-    over_bed = lamps & ((gap < -0.1) & among(layout, BEDS)[:, None] & (p.bx.abs() < width / 2)).any(-1)
-    jumbled = (lamps[:, None] & (gap < 0.5) & apart | over_bed[:, :, None] & over_bed[:, None]).tril(-1).any(-1) & lamps
-    lonely = ~((gap < 0.9) & others(layout) & ~lamps[:, None]).any(-1) & adrift
-    odd = (
-        jumbled
-        | among(layout, {"chair", "armchair", "coffee_table"}) & lonely
-        | among(layout, {"coffee_table"}) & hemmed
-        | among(layout, {"plant", "floor_lamp", "side_table", "stool"}) & adrift
-        | spare & bare
-        | among(layout, ALWAYS_BACKED) & ~backing.any(-1) & ~excused
-        | lacks("nightstand", BEDS, (gap < 0.3) & (p.by < -depth / 5), True)
-        | lacks("dining_chair", TABLES, seated, True)
-        | lacks("bar_stool", TABLES, seated, False)
-        | lacks("coffee_table", SOFAS, (p.bx.abs() < width / 2) & (p.by > 0) & (p.by < 2.18), False)
-        | lacks("tv_stand", SOFAS | BEDS, (p.cos < -0.96) & ahead & in_view, False)
-        | among(layout, {"dining_table"}) & (sitters < 2) & could_sit
-        | blank
-    )
-    # Designers' habits give way to what the prompt says of a piece, but for standing against a wall.
-    told = layout.pair_wish.flatten(2).any(-1) | wished(layout, "middle", "corner", "by_window", "by_door")
-    return odd & ~layout.fixed & (~told | among(layout, ALWAYS_BACKED - {"tv_stand"}))
-
-
 def judge(layout: Layout, site: Site) -> Verdict:
     found, slots = contacts(layout, site), layout.present.shape[1]
+    kept = essential(layout)
     depth = -found.pairs.apart.amax(0)
     weight = layout.size[..., 0] * layout.size[..., 1] * ~among(layout, HANGING) + 1e-4 * -torch.arange(
         slots, device=depth.device
     )
-    weight = weight + 20 * essential(layout) + 40 * layout.fixed
+    weight = weight + 20 * kept + 40 * layout.fixed
     lesser = weight[:, :, None] < weight[:, None]
 
     def blame(hit: Tensor) -> Tensor:
@@ -134,4 +72,6 @@ def judge(layout: Layout, site: Site) -> Verdict:
         among(layout, SOFAS) & (best(backs.gap, (backs.cos > 0.9) & (site.kind == WALL)[:, None])[0] > 0.1)
     )
     cramped = cramped + (elbow_room(layout) + depth[:, :slots, :slots]).clamp(0, 0.4).amax(-1)
-    return Verdict(broken, awkward, _odd(layout, site), unmet, cramped)
+    return Verdict(
+        broken, awkward, odd_pieces(layout, site, relate(bodies(layout), bodies(layout)), backs, ~kept), unmet, cramped
+    )

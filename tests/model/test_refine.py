@@ -1,0 +1,127 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from furnisher.core.boxes import bodies, relate
+from furnisher.core.categories import CATEGORIES
+from furnisher.core.encode import Frame, decode_layout, encode_layout, encode_site, frame_of
+from furnisher.core.geometry import floor_polygon, footprint
+from furnisher.core.refine.judge import judge
+from furnisher.core.refine.repair import refine
+from furnisher.core.refine.ties import invert
+from furnisher.core.refine.walkways import check_access, is_valid
+from furnisher.core.room import Opening, Piece, Room
+
+NAMES = list(CATEGORIES)
+ROOM = Room(((0, 0), (6, 0), (6, 5), (0, 5)), openings=(Opening("door", (0.3, 0), (1.2, 0), 0, 2.1),), height=2.7)
+place, extent, angle = st.floats(-2, 2), st.floats(0.2, 2), st.floats(-3.1, 3.1)
+boxes = st.builds(
+    Piece, st.just("stool"), st.tuples(place, place, st.just(0)), st.tuples(extent, extent, extent), angle
+)
+
+
+def piece(category, x, y, yaw=0.0, **fields):
+    return Piece(category, (x, y, 0), fields.pop("size", CATEGORIES[category].usual), yaw, **fields)
+
+
+def tensors(room, pieces):
+    frame = frame_of(room)
+    layout = encode_layout(pieces, frame, NAMES)
+    layout.known[0, : len(pieces)] = torch.tensor([[p.pinned] for p in pieces])
+    return layout, encode_site(room, (), frame, ()), frame
+
+
+def refined(*pieces, room=ROOM):
+    layout, site, frame = tensors(room, pieces)
+    return list(decode_layout(refine(layout, site), frame, NAMES, pieces).values())
+
+
+@given(boxes, boxes)
+def test_the_gap_agrees_with_exact_geometry(a, b):
+    layout = encode_layout([a, b], Frame(), NAMES)
+    gap, exact = float(relate(bodies(layout), bodies(layout)).gap[0, 0, 1]), footprint(a).distance(footprint(b))
+    assert gap < 1e-4 if exact == 0 else exact / 2 - 1e-4 < gap < exact + 1e-4
+
+
+@given(boxes, angle, st.floats(-1e5, 1e5))
+def test_a_piece_survives_the_frame_of_a_turned_and_far_room(box, turn, far):
+    frame = Frame(complex(far, -far), complex(math.cos(turn), math.sin(turn)))
+    box = replace(box, location=(box.location[0] + far, box.location[1] - far, 0))
+    back = decode_layout(encode_layout([box], frame, NAMES), frame, NAMES)[0]
+    assert np.allclose(back.corners(), box.corners(), atol=1e-3, rtol=0)
+
+
+def test_sweeps_invert_a_stiff_matrix():
+    a = torch.randn(3, 8, 8, dtype=torch.float64, generator=torch.Generator().manual_seed(0))
+    matrix = 3000 * a @ a.mT + torch.eye(8)
+    assert torch.allclose(invert(matrix), torch.linalg.inv(matrix))
+
+
+def test_a_bed_goes_flush_with_equal_nightstands_at_its_head():
+    small = (0.4, 0.35, 0.45)
+    bed, left, right = refined(
+        piece("double_bed", 3, 3.7, 0.1), piece("nightstand", 1.7, 4.4), piece("nightstand", 4.0, 4.6, size=small)
+    )
+    assert (bed.yaw, bed.location[1] + bed.size[1] / 2) == (0, pytest.approx(5, abs=0.015))
+    assert left.size == right.size
+    assert (left.location[0] + right.location[0]) / 2 == pytest.approx(bed.location[0], abs=0.003)
+    assert left.location[1] + left.size[1] / 2 == pytest.approx(5, abs=0.015)
+
+
+def test_chairs_are_spaced_evenly_and_tucked_in_under_a_centred_lamp():
+    spots = [(2.4, 3.3), (2.9, 3.2), (3.5, 3.4), (2.6, 1.7)]
+    lamp = piece("pendant_lamp", 3.3, 2.3, size=(0.5, 0.5, 1.6))
+    table, lamp, *chairs = refined(
+        piece("dining_table", 3, 2.5), lamp, *(piece("dining_chair", *spot, 0.3) for spot in spots)
+    )
+    offsets = np.array([chair.location[:2] for chair in chairs]) - table.location[:2]
+    assert np.allclose(offsets.sum(0), 0, atol=0.005)
+    assert np.ptp(np.abs(offsets), axis=0).max() < 0.005
+    assert all(
+        footprint(chair).intersects(footprint(table)) and np.dot(chair.front, o) < 0
+        for chair, o in zip(chairs, offsets, strict=True)
+    )
+    assert lamp.location[:2] == pytest.approx(table.location[:2], abs=0.003)
+    assert (lamp.top, lamp.location[2]) == (pytest.approx(2.7, abs=1e-3), pytest.approx(1.5, abs=1e-3))
+
+
+def test_a_tv_stand_and_a_coffee_table_take_the_sofa_s_axis():
+    sofa, table, stand = refined(
+        piece("sofa", 3, 4.4), piece("coffee_table", 3.4, 3.1), piece("tv_stand", 3.8, 0.4, math.pi)
+    )
+    assert [table.location[0], stand.location[0]] == pytest.approx([sofa.location[0]] * 2, abs=0.02)
+
+
+def test_repair_clears_a_pin_and_a_door_and_leaves_the_pin():
+    pin = piece("armchair", 4.01, 2.02, 0.4, pinned=True)
+    drawn = pin, piece("plant", 4.3, 2.1), piece("dresser", 1.4, 0.3, math.pi)
+    assert not is_valid(replace(ROOM, objects=drawn))
+    result = refined(*drawn)
+    assert result[0] is pin
+    assert is_valid(replace(ROOM, objects=tuple(result)))
+
+
+@pytest.mark.parametrize(
+    ("fault", "culprit"),
+    [
+        ("broken", piece("plant", 3.2, 3.9)),
+        ("broken", piece("plant", 9, 9)),
+        ("awkward", piece("plant", 0.7, 0.4)),
+        ("odd", piece("wardrobe", 4, 1.5)),
+        ("odd", piece("nightstand", 5.7, 0.3)),
+    ],
+)
+def test_the_judge_blames_the_lesser_piece(fault, culprit):
+    layout, site, _ = tensors(ROOM, [piece("double_bed", 3, 5 - 2.15 / 2 - 0.01), culprit])
+    assert getattr(judge(layout, site), fault)[0].tolist() == [False, True, False, False]
+
+
+def test_a_piece_that_cuts_the_room_in_two_is_in_the_way():
+    sofa, floor = piece("sofa", 3, 4.5), floor_polygon(ROOM)
+    assert check_access(floor, ROOM.openings, {0: sofa, 1: piece("shelf", 3, 2, size=(5.6, 0.4, 2))}).awkward == {1}
+    assert check_access(floor, ROOM.openings, {0: sofa, 1: piece("shelf", 3, 2, size=(4, 0.4, 2))}).awkward == set()

@@ -1,0 +1,113 @@
+import json
+import math
+
+import numpy as np
+import pytest
+import torch
+
+from furnisher.cli import main
+from furnisher.core.encode import Frame, encode_layout, encode_site
+from furnisher.core.model.network import Config, Network
+from furnisher.core.model.weights import load_model
+from furnisher.core.options import Options
+from furnisher.core.pipeline import furnish
+from furnisher.core.refine.walkways import is_valid
+from furnisher.core.room import Piece, Room
+from furnisher.core.roomfile import dump_room
+from furnisher.training import train as training
+from furnisher.training.bank import build_bank
+from furnisher.training.calibrate import calibrate
+from furnisher.training.examples import pack
+from furnisher.training.variants import Varier, stretch, tidy
+
+FLOOR = (-2.5, -1.8), (2.5, -1.8), (2.5, 1.8), (-2.5, 1.8)
+BEDROOM = Room(FLOOR, room_type="bedroom", objects=(
+    Piece("double_bed", (-1.45, 0, 0), (1.8, 2.1, 1.0), math.pi / 2),
+    Piece("wardrobe", (2.2, 0, 0), (1.8, 0.6, 2.2), -math.pi / 2),
+))  # fmt: skip
+LOUNGE = Room(FLOOR, room_type="living_room", objects=(
+    Piece("sofa", (0, 1.35, 0), (2.2, 0.9, 0.85)),
+    Piece("tv_stand", (0, -1.58, 0), (1.9, 0.44, 0.5), math.pi),
+))  # fmt: skip
+
+
+def test_a_tiny_model_learns_two_rooms_by_heart(tmp_path):
+    torch.manual_seed(0)
+    network, rooms = Network(Config(width=72, depth=2, heads=2)), (BEDROOM, LOUNGE)
+    config = network.config
+    rows = [
+        (encode_layout(r.objects, Frame(), config.categories), encode_site(r, (), Frame(), config.room_types), 0, True)
+        for r in rooms
+    ]
+    bank = build_bank((), (), config, tmp_path / "none", None)[0]
+    settings = training.Settings(steps=700, batch=32)
+    trained = training.fit(network, pack(rows, [(2, 4)]), [torch.ones(2)], [], bank, tmp_path / "checkpoint", settings)
+    training.save_model(trained, tmp_path / "tiny.safetensors")
+    for room in rooms:
+        samples = furnish([room], Options(raw=True, count=12, weights=tmp_path / "tiny.safetensors", device="cpu"))
+        right = [
+            s
+            for s in samples
+            if len(s.objects) == 2 and {p.category for p in s.objects} <= {p.category for p in room.objects}
+        ]
+        assert len(right) >= 10
+        drawn = {
+            piece.category: np.sort(np.abs(piece.location)) for piece in room.objects
+        }  # training mirrors and turns the rooms
+        assert (
+            np.median(
+                [np.linalg.norm(np.sort(np.abs(p.location)) - drawn[p.category]) for s in right for p in s.objects]
+            )
+            < 0.25
+        )
+
+
+def test_the_command_fine_tunes_on_new_kinds_resumes_and_never_overwrites(tmp_path, capsys):
+    objects = (*BEDROOM.objects, Piece("harp", (1, 1.4, 0), (0.6, 0.6, 1.7)))
+    (tmp_path / "rooms.json").write_text(json.dumps(dump_room(Room(FLOOR, room_type="salon", objects=objects))))
+    output = tmp_path / "mine.safetensors"
+    command = [
+        "train",
+        str(tmp_path / "rooms.json"),
+        "-o",
+        str(output),
+        "--from",
+        "bundled",
+        "--no-clip",
+        "--batch",
+        "2",
+    ]
+    assert main([*command, "--steps", "2", "--variants", "6"]) == 0
+    first = output.read_bytes()
+    assert (load_model(output).config.categories[-1], load_model(output).config.room_types[-1]) == ("harp", "salon")
+    assert main([*command, "--steps", "2"]) == 2
+    assert output.read_bytes() == first
+    capsys.readouterr()
+    assert main([*command, "--steps", "3", "--resume"]) == 0
+    assert "step 3:" in capsys.readouterr().out
+    assert output.read_bytes() != first
+    room = furnish([Room(FLOOR, room_type="salon")], Options(weights=output, wanted={"harp": 1}))[0]
+    assert [piece.category for piece in room.objects].count("harp") == 1
+
+
+def test_tidying_drops_doubles_and_rooms_without_their_essentials():
+    assert len(tidy(Room(FLOOR, room_type="bedroom", objects=BEDROOM.objects * 2)).objects) == 2
+    assert tidy(Room(FLOOR, room_type="bedroom", objects=LOUNGE.objects)) is None
+
+
+def test_a_mirrored_room_is_valid_and_variants_differ_but_keep_their_pieces():
+    mirrored = stretch(BEDROOM, -1, 1)
+    assert is_valid(mirrored)
+    assert mirrored.objects[0].front == pytest.approx((-1, 0))
+    variants = [Varier([BEDROOM, LOUNGE]).similar(0, np.random.default_rng(seed)) for seed in range(10)]
+    assert len({(variant.floor, variant.height) for variant in variants}) == 10
+    assert all([p.category for p in variant.objects[:2]] == ["double_bed", "wardrobe"] for variant in variants)
+
+
+def test_calibration_moves_toward_what_the_rooms_hold():
+    network = load_model()
+    before = network.category_bias[1, 1].clone(), float(network.count_scale[1, 1])
+    calibrate(network, [stretch(BEDROOM, 1 + k / 50, 1) for k in range(8)], torch.device("cpu"))
+    change = dict(zip(["", *network.config.categories], network.category_bias[1, 1] - before[0], strict=True))
+    assert change["wardrobe"] > 0 > change["nightstand"]
+    assert network.count_scale[1, 1] < before[1]
