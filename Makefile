@@ -27,9 +27,9 @@ dist: .venv/ready
 
 .venv/ready: INSTALL = '.[dev]'
 .venv/ready: BASE = $(PYTHON)
-.venv-lts/ready: INSTALL = '.[test]' 'bpy==4.2.*' 'numpy==1.24.*' 'torch==2.6.*'
+.venv-lts/ready: INSTALL = '.[test,clip]' 'bpy==4.2.*' 'numpy==1.24.*' 'torch==2.6.*'
 .venv-lts/ready: BASE = $(or $(call python,3.11),python3.11)
-.venv-latest/ready: INSTALL = '.[test]'
+.venv-latest/ready: INSTALL = '.[test,clip]'
 .venv-latest/ready: BASE = $(or $(call python,3.13),python3.13)
 
 .venv/ready .venv-lts/ready .venv-latest/ready: pyproject.toml

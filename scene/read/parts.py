@@ -90,7 +90,8 @@ class Survey:
                 matrices.append(instance.matrix_world.copy())
                 bounds.append(known[mesh])
         self._matrices = np.concatenate(
-            [array(objects, "matrix_world", np.float32, 4, 4).transpose(0, 2, 1), np.reshape(matrices, (-1, 4, 4))]
+            [array(objects, "matrix_world", np.float32, 4, 4).transpose(0, 2, 1), np.reshape(matrices, (-1, 4, 4))],
+            dtype=float,
         )
         self._matrices[:, :3] *= self.unit
         local = np.concatenate(

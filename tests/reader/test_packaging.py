@@ -80,3 +80,9 @@ def test_the_python_package_holds_every_source_and_data_file(tmp_path):
     subprocess.run([sys.executable, *command], cwd=dist.ROOT, check=True, capture_output=True)
     assert not {name for name in sources() if not Path(tmp_path, "furnisher", name).is_file()}
     assert not (tmp_path / "furnisher/tests").exists()
+
+
+def test_python_ends_cleanly_with_the_extension_registered():
+    pytest.importorskip("bpy")
+    script = "import bpy, furnisher; furnisher.register()"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=False).returncode == 0
