@@ -93,9 +93,8 @@ def main() -> None:
     each = timed(batch) / len(rooms)
     print(f"batch: {1 / each:.1f} rooms a second" + (f"; {sixteen / each:.0f} times the baseline" if sixteen else ""))
     report("press, Python API", [through_api(room, device) for room in rooms[:PRESSES]], one)
-    print(
-        f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == 'darwin' else 2**10):.0f} MB"
-    )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(f"peak memory: {peak:.0f} MB")
     if importlib.util.find_spec("bpy"):
         furnisher.register()
         report("press, button", [through_button(room, device) for room in rooms[:PRESSES]], one)

@@ -11,7 +11,7 @@ from .options import Options
 from .room import Room
 
 T = TypeVar("T")
-CPU_BATCH, GPU_BATCH = 16, 256
+CPU_BATCH, GPU_BATCH = 64, 256
 
 
 def batch_size(options: Options, remote: bool = False) -> int:

@@ -114,7 +114,7 @@ def encode_site(
 
 
 def _simplified(outline: Polygon) -> Polygon:
-    """Counter-clockwise, with at most MAX_WALLS walls, and with curves as chords long enough to stand a piece against."""
+    """Counter-clockwise, with at most MAX_WALLS walls, and curves as chords that a piece can stand against."""
     outline = outline.simplify(0.004)
     edges = np.diff(_points(outline.exterior.coords))
     curved = (np.abs(np.angle(edges / np.roll(edges, 1))) < 0.3).sum() > 10

@@ -23,6 +23,7 @@ from .text import Clip
 from .zones import Zone, divide
 
 MAX_OBSTACLES, MAX_ADDED, NEVER = 200, 40, -1e4
+GUESTS = {"living_room": ("dining_table",), "study": ("sofa",)}
 AREA_A_PIECE = 3.6  # square metres at most: some designers leave a large room nearly bare
 
 
@@ -47,7 +48,8 @@ class Task:
 
     def wishes(self) -> list[tuple[int, str, tuple[int, ...]]]:
         """(index of the relation, "room" or "pair", where it stands in that tensor), for those that can be judged."""
-        slots, found = self.slots(), []
+        slots = self.slots()
+        found: list[tuple[int, str, tuple[int, ...]]] = []
         for k, relation in enumerate(self.request.brief.relations):
             anchors = [i for i in (relation.anchor, relation.other) if i is not None]
             if all(i in slots for i in (relation.subject, *anchors)):
@@ -122,8 +124,9 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
     has_bed = not task.main or any(piece.category in BEDS for piece in request.room.objects)
     shut = request.brief.closed | (BEDS if has_bed else set())
     if room.room_type in ESSENTIALS and not options.raw:
-        # No bed comes unasked to a study; and where a prompt or other zones have the main pieces, none that is foreign.
-        shut |= (tagged("main") if items or room is not request.room else BEDS).difference(*ESSENTIALS[room.room_type])
+        # A main piece that is foreign to the room never comes unasked, but for the guests that designers often invite.
+        guests = () if items or room is not request.room else GUESTS.get(room.room_type, ())
+        shut |= tagged("main").difference(guests, *ESSENTIALS[room.room_type])
     choices, spare = _additions(task, given, shut, site, np.random.default_rng(key), options, network)
     if task.attempt:  # the smallest of each essential kind
         given += [
@@ -187,9 +190,9 @@ def _additions(
         return lacking, 0
     category = torch.tensor([[0, *(network.config.categories.index(piece.category) + 1 for piece in given)]])
     logits = network.count(category, site)[0].numpy()
-    count = (logits + rng.gumbel(size=len(logits))).argmax()
-    count = count * float(network.count_scale[int(options.raw), site.room_type[0]])
+    count = float((logits + rng.gumbel(size=len(logits))).argmax())
     if not options.raw:
+        count *= float(network.count_scale[site.room_type[0]])
         count = max(count, min(float(site.area) / AREA_A_PIECE, 12) - len(given))
     count *= options.density
     count = min(max(int(count + rng.random()), 0 if given else 1), MAX_ADDED)
@@ -213,7 +216,7 @@ def retry(task: Task) -> bool:
 
 def with_floor(request: Request, pieces: list[Piece], raw: bool) -> Request:
     """Gives a room that has no floor a rectangle that fits a sample, with the openings that its prompt speaks of."""
-    corners = np.array([piece.corners() for piece in (*pieces, *request.room.objects)] or [[(-1.5, -1.5), (1.5, 1.5)]])
+    corners = np.array([piece.corners() for piece in (*pieces, *request.room.objects)] or [((-1.5, -1.5), (1.5, 1.5))])
     low, high = corners.min((0, 1)), corners.max((0, 1))
     if not raw:
         taken = sum(piece.size[0] * piece.size[1] for piece in pieces if piece.location[2] < 1)

@@ -14,7 +14,7 @@ from .room import Piece, Room
 from .text import Clip, understand
 from .zones import type_of_floor, type_of_furniture
 
-MAX_ASKED, MAX_COUNT, DENSITY = 48, 10_000, (0.1, 3.0)
+MAX_ASKED, DENSITY = 48, (0.1, 3.0)
 FULLEST = 0.8  # the share of a floor beyond which pieces cannot fit
 
 
@@ -34,8 +34,6 @@ def check_options(options: Options, config: Config) -> None:
         raise FurnisherError(f"Unknown mode {options.mode!r}: choose generate, complete or rearrange")
     if options.room_type is not None:
         _check_type(options.room_type, config)
-    if not 1 <= options.count <= MAX_COUNT:
-        raise FurnisherError(f"The count must be from 1 to {MAX_COUNT:,}")
     if not DENSITY[0] <= options.density <= DENSITY[1]:
         raise FurnisherError(f"The density must be from {DENSITY[0]:g} to {DENSITY[1]:g}")
     if options.seed is not None and options.seed < 0:

@@ -41,8 +41,8 @@ RAW = Plan("raw", ((FRESH,),))
 FULL = Plan(
     "full",
     (
-        (FRESH,) * 4,
-        (REDO, REDO, WIDEN, FRESH),
+        (FRESH,) * 3,
+        (REDO, WIDEN, FRESH),
         (REDO, WIDEN, FRESH, FRESH),
         (DROP, REDO, WIDEN, FRESH),
         (DROP, CLEAR, WIDEN, FRESH),
@@ -139,8 +139,8 @@ def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan:
             for row in k * count + costs[k * count : (k + 1) * count].argsort(kind="stable"):
                 if costs[row] < job.cost or recipes == (KEEP,):
                     _consider(job, take(layouts, slice(row, row + 1)), faults[row], costs[row], names, plan)
-        # A prompt may ask the impossible, so a round that brings it no nearer is the last that is spent on it alone.
-        hopeful = {row for row in active if jobs[row].faults[:3].any() or jobs[row].cost < before[row] - 1}
+        # A prompt may ask the impossible, so a late round that brings it no nearer is the last one spent on that.
+        hopeful = {row for row in active if stage < 4 or jobs[row].faults[:3].any() or jobs[row].cost < before[row] - 1}
         active = [
             r for r in active if jobs[r].broken or (jobs[r].faults.any() and r in hopeful and stage < plan.patience)
         ]

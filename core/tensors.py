@@ -75,7 +75,7 @@ def widen(layout: Layout, site: Site, slots: int, fixtures: int) -> tuple[Layout
 
     padded = each(lambda field: pad(field, slots), layout._replace(pair_wish=pad(layout.pair_wish, slots, dim=2)))
     padded = padded._replace(size=pad(layout.size, slots, 0.5))
-    return padded, Site(*(pad(field, fixtures) for field in site[:5]), *site[5:])
+    return padded, Site._make([*(pad(field, fixtures) for field in site[:5]), *site[5:]])
 
 
 def pick(values: Tensor, index: Tensor) -> Tensor:

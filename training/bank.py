@@ -16,6 +16,7 @@ from ..core.encode import Frame, encode_layout, encode_site
 from ..core.model.network import TEXT_WIDTH, Config
 from ..core.refine.relations import truth
 from ..core.room import Room
+from ..core.tensors import Layout, Site
 from ..core.text.clip import Clip
 from .examples import SENTENCES, SHAPES, Examples, pack
 from .sentences import Key, embed_cached, sentence_bank
@@ -68,7 +69,7 @@ def build_bank(
     return Bank(torch.from_numpy(embeddings).float(), rows), examples
 
 
-def _encode_scan(scan: Room, config: Config) -> tuple:
+def _encode_scan(scan: Room, config: Config) -> tuple[Layout, Site]:
     """Scans are marked as surveyed though they have no floor, which keeps their clutter apart from designed rooms."""
     middle = complex(*np.mean([piece.location[:2] for piece in scan.objects], 0))
     frame = Frame(

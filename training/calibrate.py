@@ -1,7 +1,7 @@
 """Brings what the model puts in a room back to the designers' mix.
 
-Cleaning the training rooms drops the pieces that collide most, and guidance adds seats. So after training, a bias for
-each category and a factor for the count are fitted to each room type, apart for raw and for finished rooms.
+Cleaning the training rooms drops the pieces that collide most, and guidance adds seats. So after training, each room
+type gets a bias for each category, apart for raw and for finished rooms, and a factor for a finished room's count.
 """
 
 from collections import Counter
@@ -56,5 +56,5 @@ def calibrate(network: Network, rooms: Sequence[Room], device: torch.device) -> 
         for raw in (False, True):
             got = drawn(seed, raw)
             more = (wanted.sum(1) + PRIOR) / (got.sum(1) + PRIOR)
-            network.count_scale[int(raw)] *= more**pace
+            network.count_scale *= 1 if raw else more**pace
             network.category_bias[int(raw)] += pace * ((wanted + PRIOR) / (got * more[:, None] + PRIOR)).log()

@@ -40,9 +40,9 @@ def pack(rows: Sequence[tuple[Layout, Site, int, bool]], shapes: Sequence[tuple[
         layouts, sites = zip(*(widen(layout, site, slots, fixtures) for layout, site, *_ in bucket), strict=True)
         layout = join(layouts)
         layout = layout._replace(pair_wish=layout.pair_wish[..., :0], category=layout.category * layout.present)
-        labels = (torch.tensor([row[k] for row in bucket]) for k in (2, 3))
+        source, typical = (torch.tensor([row[k] for row in bucket]) for k in (2, 3))
         sentences = torch.zeros(len(bucket), slots, SENTENCES, dtype=torch.int32)
-        packed.append(tree_map(lambda field: field[1:], Examples(layout, join(sites), *labels, sentences)))
+        packed.append(tree_map(lambda field: field[1:], Examples(layout, join(sites), source, typical, sentences)))
     return packed
 
 

@@ -132,8 +132,12 @@ def train(files: Sequence[Path], output: Path, settings: Settings, resume: bool 
     tqdm.write(f"{count} variants of {len(rooms)} of the {len(drawn)} rooms, with {len(held)} held out")
     tqdm.write(f"{len(bank.embeddings) - 1} sentences (they need CLIP: see 'furnisher clip')")
     chances = [*_chances(buckets), torch.full([len(scanned.source)], SCAN_SHARE / max(len(scanned.source), 1))]
-    data = tree_map(lambda tensor: tensor.to(device), ([*buckets, scanned], chances, validation, bank))
-    trained = fit(network.to(device), *data, folder / "checkpoint.safetensors", settings).cpu()
+    buckets, chances, validation, bank = tree_map(
+        lambda t: t.to(device), ([*buckets, scanned], chances, validation, bank)
+    )
+    trained = fit(
+        network.to(device), buckets, chances, validation, bank, folder / "checkpoint.safetensors", settings
+    ).cpu()
     calibrate(trained, [room for room in drawn if room.floor and not (held and is_held_out(room))], device)
     save_model(trained, output)
     return trained

@@ -46,6 +46,11 @@ def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))
 
 
+def per_room(layer: nn.Module, x: Tensor) -> Tensor:
+    """A layer on [B, features], padded: BLAS rounds ragged last rows otherwise, so a room would feel its batch."""
+    return layer(F.pad(x, (0, 0, 0, -len(x) % 8)))[: len(x)]  # type: ignore[no-any-return]
+
+
 def pair_features(a: Boxes, b: Boxes) -> Tensor:
     """[B, N, M, PAIR_FEATURES]: offsets and gaps in a's, b's and the room's frames, coarse and fine."""
     p = relate(a, b)
@@ -124,7 +129,7 @@ class Network(nn.Module):
         self.register_buffer("text_mean", torch.zeros(TEXT_WIDTH))
         self.register_buffer("text_whitening", torch.eye(TEXT_WIDTH, width))
         self.register_buffer("category_bias", torch.zeros(2, types, categories))  # for finished, then raw rooms
-        self.register_buffer("count_scale", torch.ones(2, types))
+        self.register_buffer("count_scale", torch.ones(types))
 
     @staticmethod
     def _room_features(site: Site) -> Tensor:
@@ -142,7 +147,7 @@ class Network(nn.Module):
 
     def context(self, layout: Layout, site: Site, text: Tensor | None) -> Context:
         """`text` [B, N, TEXT_WIDTH] holds each slot's sentence, or zeros."""
-        room = self.room_type(site.room_type) + self.room(self._room_features(site))
+        room = self.room_type(site.room_type) + per_room(self.room, self._room_features(site))
         boxes, reach = fixtures(site), side_of(site.front) * site.half[..., :1]
         ends = [(site.centre + k * reach) / site.extent[:, None] for k in (-1, 0, 1)]
         h = self.fixture(torch.cat([*ends, site.centre / 2, site.front, site.half, site.span.clamp(0, 3) / 2], -1))
@@ -166,8 +171,8 @@ class Network(nn.Module):
         """v [B, N, 7] and category logits [B, N, C], from x_t (clean where known), t [B] and `layout.category`."""
         config = self.config
         angles = t[:, None] * (math.pi / 2) * 1.6 ** torch.arange(8, device=x.device)
-        condition = context.room + self.time(torch.cat([angles.sin(), angles.cos()], -1))
-        scale, shift = self.style(condition).unflatten(-1, (2, -1, 1, config.width)).unbind(1)
+        condition = context.room + per_room(self.time, torch.cat([angles.sin(), angles.cos()], -1))
+        scale, shift = per_room(self.style, condition).unflatten(-1, (2, -1, 1, config.width)).unbind(1)
         style = torch.stack([1 + scale, shift], 2).flatten(1, 2)
 
         now = from_state(x, layout, site, self.sizes)

@@ -12,7 +12,8 @@ from .network import Network
 
 STEPS = 12
 TIMES = [(1 - step / STEPS) ** 1.9 for step in range(STEPS + 1)]  # most at low noise, where collisions are settled
-TEMPERATURE = 0.8  # of the noise added on the way; 1 leaves twice as many pieces through walls
+# Scale the noise added on the way. Less keeps pieces out of walls; more makes up for few steps, which narrow the sizes.
+PLACE_NOISE, SIZE_NOISE = 0.7, 1.3
 GUIDED = 3, 5, 7  # the steps at which constraints push on the estimate
 Steer = Callable[[Layout, int], Tensor]
 Guide = Callable[[Layout, Site], Tensor]
@@ -54,13 +55,14 @@ def arrange(
     """Draws the geometry that is not known. `eps` is [B, STEPS, N, 7]."""
     context, known = network.context(layout, site, text), layout.known
     given, x = to_state(layout, site, network.sizes), eps[:, 0]
+    eps = torch.cat([PLACE_NOISE * eps[..., :2], SIZE_NOISE * eps[..., 2:5], PLACE_NOISE * eps[..., 5:]], -1)
     for step, (t, s) in enumerate(pairwise(TIMES)):
         x = torch.where(known[..., GEOMETRY], given, x)
         x_0 = estimate(x, network(x, torch.full_like(site.area, t), layout, site, context)[0], t)
         if guide and step in GUIDED:
             push = guide(from_state(torch.where(known[..., GEOMETRY], given, x_0), layout, site, network.sizes), site)
             x_0 = torch.cat([x_0[..., :2] + push / site.extent[:, None] * POSITION_SCALE, x_0[..., 2:]], -1)
-        x = step_back(x, x_0, t, s, TEMPERATURE * eps[:, (step + 1) % STEPS])
+        x = step_back(x, x_0, t, s, eps[:, (step + 1) % STEPS])
     drawn = from_state(x, layout, site, network.sizes)
     return layout._replace(
         position=torch.where(known[..., POSITION], layout.position, drawn.position),

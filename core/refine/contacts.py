@@ -4,12 +4,13 @@ Rows are 2N probes: each piece's body, then its second box. That is the floor wh
 piece that nests with another, its solid back. Columns are the N bodies and the W fixtures.
 """
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from ..boxes import Boxes, Pairs, bodies, fixtures, relate, side_of, together
+from ..boxes import Boxes, Pairs, bodies, dot, fixtures, relate, side_of, together
 from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE, TABLES, tagged
 from ..geometry import DOOR_DEPTH
 from ..tensors import DOOR, OBSTACLE, OPEN, WALL, WINDOW, Layout, Site, among, best, others, trait
@@ -88,25 +89,23 @@ def contacts(layout: Layout, site: Site) -> Contacts:
     return Contacts(probes, columns, pairs, solid, clear, torch.cat([torch.zeros_like(front), front], 1))
 
 
-def elbow_room(layout: Layout) -> Tensor:
-    """The gaps [B, N, N] that pieces of different groups like to keep, or -9."""
-    dining = (
-        among(layout, {"dining_table", "dining_chair"})[..., None]
-        & among(layout, SOFAS | BEDS | {"coffee_table", "armchair"})[:, None]
-    )
-    low = (
-        among(layout, {"coffee_table"})[..., None]
-        & among(layout, BEDS | {"desk", "armchair", "plant", "floor_lamp"})[:, None]
-    )
+def elbow_room(layout: Layout, site: Site) -> Tensor:
+    """The gaps [B, N, N + W] that pieces keep from other groups, and chairs from the wall behind them; or -9."""
+
+    def both(rows: Collection[str], columns: Collection[str]) -> Tensor:
+        return among(layout, rows)[..., None] & among(layout, columns)[:, None]
+
+    dining = both({"dining_table", "dining_chair"}, SOFAS | BEDS | {"coffee_table", "armchair"}) | both({"chair"}, BEDS)
+    low = both({"coffee_table"}, BEDS | {"desk", "armchair", "plant", "floor_lamp"})
     gaps = torch.where(dining, 0.35, torch.where(low, 0.2, -9.0))
-    return gaps.maximum(gaps.mT)
+    behind = (site.kind == WALL)[:, None] & (dot(layout.front[:, :, None], site.front[:, None]) > 0.7)
+    pulled_out = behind & among(layout, {"dining_chair", "chair", "bar_stool"})[..., None]
+    return torch.cat([gaps.maximum(gaps.mT), torch.where(pulled_out, 0.3, -9.0)], 2)
 
 
 def wished_gaps(layout: Layout, site: Site) -> tuple[Tensor, Tensor]:
     """The least and greatest gaps [B, N, N + W] that are wanted; -9 and 99 where any will do."""
-    least = torch.where(
-        wished(layout, "far"), FAR + 0.1, torch.where(wished(layout, "opposite"), 0.5, elbow_room(layout))
-    )
+    least = torch.where(wished(layout, "far"), FAR + 0.1, torch.where(wished(layout, "opposite"), 0.5, -9.0))
     most = torch.where(wished(layout, "near", "around", "left", "right", "behind"), 0.6, 99.0)
     most = torch.where(wished(layout, "next_to"), 0.2, most)
     gap = relate(bodies(layout), fixtures(site)).gap
@@ -117,7 +116,9 @@ def wished_gaps(layout: Layout, site: Site) -> tuple[Tensor, Tensor]:
         far = far | those & wished(layout, f"far_{name}")[..., None]
     # These gaps are to an opening's zone, which reaches into the room.
     away = torch.where(far, site.area.sqrt()[:, None, None] / 2, -9.0)
-    return torch.cat([least, away], 2), torch.cat([most, torch.where(near, 0.05, 99.0)], 2)
+    return torch.cat([least, away], 2).maximum(elbow_room(layout, site)), torch.cat(
+        [most, torch.where(near, 0.05, 99.0)], 2
+    )
 
 
 def axes(found: Contacts) -> Tensor:

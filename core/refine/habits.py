@@ -28,7 +28,7 @@ def odd_pieces(layout: Layout, site: Site, p: Pairs, walls: Pairs, optional: Ten
     view = best(wall_gap, is_wall & (walls.cos < -0.7) & (walls.ay > 0) & (walls.apart[2] < -0.2))[0]
     blocked = (seated & standing & ~among(layout, {"coffee_table", "side_table", "stool"})[:, None]).any(-1)
     blank = among(layout, SOFAS) & (view < 0.55) | among(layout, {"coffee_table"}) & (view < 0.3)
-    blank = blank | among(layout, {"armchair", "chair"}) & ((view < 0.55) | blocked) & ~at_table
+    blank = blank | among(layout, {"armchair", "chair"}) & ((view < 0.8) | blocked) & ~at_table
 
     odd = adrift | blank | _unpaired(layout, p, gap, seated, at_table, optional) | _jumbled_lamps(layout, p, gap)
     # Habits give way to what the prompt says of a piece, but for standing against a wall.

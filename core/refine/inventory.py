@@ -21,10 +21,11 @@ def steer(layout: Layout, categories: int) -> Tensor:
         return when & among(choices, names)
 
     beds, tables, diners = count(*BEDS), count("dining_table"), count("dining_chair")
+    stools = count("bar_stool")
     desks, chairs = count("desk", "dressing_table"), count("chair", "stool") + diners * (tables == 0)
     # Dining chairs come in pairs and with a table, a desk has its seat, and a sofa its coffee table.
-    unseated = (diners == 0) & (count("chair", "bar_stool") < 2)
-    owed_diners = (tables > 0) * torch.where(unseated, 2, diners % 2)
+    unseated = (diners + stools == 0) & (count("chair") < 2)
+    owed_diners = (tables > 0) * torch.where(unseated, 2, (diners + stools) % 2)
     owed_table = ((tables == 0) & (diners > desks)).long()
     owed_chairs = (desks - chairs).clamp(min=0)
     owed_coffee = (count(*SOFAS).clamp(max=1) - count("coffee_table")).clamp(min=0)
@@ -35,7 +36,13 @@ def steer(layout: Layout, categories: int) -> Tensor:
         - owed_table
         - owed_coffee
     )
-    due = only(owed_diners > 0, "dining_chair") | only(owed_table > 0, "dining_table") | only(owed_chairs > 0, "chair")
+    due = (
+        only((owed_diners > 0) & (stools == 0), "dining_chair")
+        | only(stools % 2 == 1, "bar_stool")
+        | only((owed_table > 0) & (beds == 0), "dining_table")
+        | only((owed_table > 0) & (beds > 0), "desk")
+        | only(owed_chairs > 0, "chair")
+    )
     due = due | only((owed_chairs > 0) & (count("desk") == 0), "stool") | only(owed_coffee > 0, "coffee_table")
     barred = (
         only(beds > 0, *BEDS)
@@ -43,7 +50,8 @@ def steer(layout: Layout, categories: int) -> Tensor:
         | only((tables > 0) | (free < 3), "dining_table")
         | only((diners > 0) | (tables == 0), "bar_stool")
         | only(count("coffee_table") > 0, "coffee_table")
-        | only(free < 2, "dining_chair")
+        | only(free < 2, "dining_chair", "bar_stool")
+        | only(stools > 0, "dining_chair")
         | only((free < 2) & (chairs <= desks), "desk", "dressing_table")
     )
     return FORCE * ((due & (free < 1)).float() - (barred & ~due).float())

@@ -71,7 +71,7 @@ def judge(layout: Layout, site: Site) -> Verdict:
     cramped = cramped + 0.3 * (
         among(layout, SOFAS) & (best(backs.gap, (backs.cos > 0.9) & (site.kind == WALL)[:, None])[0] > 0.1)
     )
-    cramped = cramped + (elbow_room(layout) + depth[:, :slots, :slots]).clamp(0, 0.4).amax(-1)
+    cramped = cramped + (elbow_room(layout, site) + depth[:, :slots]).clamp(0, 0.4).amax(-1)
     return Verdict(
         broken, awkward, odd_pieces(layout, site, relate(bodies(layout), bodies(layout)), backs, ~kept), unmet, cramped
     )

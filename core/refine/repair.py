@@ -54,11 +54,11 @@ def repair(layout: Layout, site: Site, ties: Ties) -> Layout:
     # A push is sized by how readily both sides give, so a heavy group clears as quickly as a stool.
     give = solvers[1][0].diagonal(dim1=1, dim2=2).unflatten(1, (-1, 2)).amax(-1)
     weight = share / (give.repeat(1, 2)[..., None] + F.pad(give, (0, site.kind.shape[1]))[:, None]).clamp(min=0.03)
-    for steps, (compliance, resting, mass), (least, most) in zip(STEPS, solvers, bounds, strict=True):
+    for steps, (compliance, resting, mass), limits in zip(STEPS, solvers, bounds, strict=True):
         for step in range(steps):
             load = mass * position.flatten(1)[..., None]
             if step:
-                load = load + forces(position, least, most, weight).flatten(1)[..., None]
+                load = load + forces(position, *limits, weight).flatten(1)[..., None]
             position = ((compliance * load.mT).sum(-1) + resting[..., 0]).unflatten(1, (-1, 2))
     return layout._replace(position=torch.where(layout.fixed[..., None], layout.position, position))
 

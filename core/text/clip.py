@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Generator, Sequence
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -125,9 +126,9 @@ _open = lru_cache(maxsize=1)(Clip)
 
 
 def load_clip(options: Options) -> Clip | None:
-    """The CLIP that the options ask for, loaded once. None where it is off or not fetched; it never downloads."""
+    """The CLIP that the options ask for, loaded once. None where it is off, not installed or not fetched."""
     if isinstance(options.clip, bool):
-        folder = clip_folder(options.cache) if options.clip else None
+        folder = clip_folder(options.cache) if options.clip and find_spec("open_clip") else None
         return _open(folder / WEIGHTS) if folder else None
     file = options.clip / WEIGHTS if options.clip.is_dir() else options.clip
     if not file.is_file():

@@ -1,4 +1,5 @@
 import json
+from importlib.util import find_spec
 
 import pytest
 
@@ -41,7 +42,7 @@ def test_the_layout_report(rooms, task, capsys):
         assert finished["OOB %"] == "-" and float(finished["objects"]) > 0
 
 
-@pytest.mark.skipif(clip_folder() is None, reason="CLIP has not been fetched")
+@pytest.mark.skipif(not (clip_folder() and find_spec("open_clip")), reason="CLIP is not installed or not fetched")
 def test_the_relation_report(rooms, capsys):
     assert main(["evaluate", rooms, "--report", "relations", "--count", "3", "--device", "cpu"]) == 0
     assert {row["relation"]: row["asked"] for row in rows(capsys.readouterr().out)} == {

@@ -106,8 +106,8 @@ def test_a_mirrored_room_is_valid_and_variants_differ_but_keep_their_pieces():
 
 def test_calibration_moves_toward_what_the_rooms_hold():
     network = load_model()
-    before = network.category_bias[1, 1].clone(), float(network.count_scale[1, 1])
+    before = network.category_bias[1, 1].clone(), float(network.count_scale[1])
     calibrate(network, [stretch(BEDROOM, 1 + k / 50, 1) for k in range(8)], torch.device("cpu"))
     change = dict(zip(["", *network.config.categories], network.category_bias[1, 1] - before[0], strict=True))
     assert change["wardrobe"] > 0 > change["nightstand"]
-    assert network.count_scale[1, 1] < before[1]
+    assert network.count_scale[1] < before[1]

@@ -11,14 +11,14 @@ from furnisher.core.errors import ModelError
 from furnisher.core.options import Options
 from furnisher.core.room import Room
 from furnisher.core.text import load_clip, understand
-from furnisher.core.text.clip import WEIGHTS, clip_folder
+from furnisher.core.text.clip import WEIGHTS
 from furnisher.training.sentences import embed_cached
 
 
 @pytest.fixture(scope="module")
 def clip():
-    if clip_folder() is None:
-        pytest.skip("CLIP has not been fetched")
+    if load_clip(Options()) is None:
+        pytest.skip("CLIP is not installed or has not been fetched")
     return load_clip(Options())
 
 
