@@ -3,8 +3,6 @@
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field, replace
 
-import torch
-
 from .assets import choose_assets
 from .brief import Brief
 from .categories import ESSENTIALS
@@ -39,15 +37,14 @@ def furnish_steps(rooms: Sequence[Room], options: Options) -> Steps:
     check_options(options, engine.network.config)
     try:
         return (yield from _furnish(rooms, options, engine))
-    except torch.OutOfMemoryError:
+    except RuntimeError as fault:
         if engine.device.type == "cpu":
             raise
+        cause = "ran out of memory" if "out of memory" in str(fault) else f"failed ({str(fault).splitlines()[0]})"
     finally:
         engine.release()
     results = yield from furnish_steps(rooms, replace(options, device="cpu"))
-    return [
-        replace(room, notes=(*room.notes, "The GPU ran out of memory, so the CPU made this room")) for room in results
-    ]
+    return [replace(room, notes=(*room.notes, f"The GPU {cause}, so the CPU made this room")) for room in results]
 
 
 @dataclass

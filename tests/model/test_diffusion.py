@@ -5,11 +5,13 @@ import pytest
 import torch
 
 from furnisher.core.encode import Frame, encode_layout, encode_site
+from furnisher.core.engine import Engine
 from furnisher.core.model import sampler
 from furnisher.core.model.diffusion import corrupt, estimate, from_state, size_scales, step_back, to_state
 from furnisher.core.model.weights import load_model
+from furnisher.core.refine.inventory import steer
 from furnisher.core.room import Opening, Piece, Room
-from furnisher.core.tensors import FRONT, POSITION, SIZE, each, join
+from furnisher.core.tensors import FRONT, POSITION, SIZE, each, join, widen
 
 ROOM = Room(
     ((-2, -2), (2, -2), (2, 2), (-2, 2)),
@@ -90,3 +92,12 @@ def test_masked_categories_are_drawn_and_shut_ones_leave_their_slot_empty(networ
     bias[0, 1, 28] = bias[0, 2, 8] = 1000
     shut[0, 8] = True
     assert sampler.reveal(network, layout, site, bias, shut, noise(1, 4, 7), 2, None).tolist() == [[1, 28, 0, 0]]
+
+
+def test_no_loop_reads_a_value_back_from_the_device(network):
+    """The meta device has shapes and no values, so what runs on it can be recorded as a CUDA graph."""
+    engine = Engine(network, torch.device("meta"))
+    layout, site = (each(lambda field: field.to("meta"), part) for part in widen(*encoded(network), 8, 32))
+    bias, shut, text, eps = (torch.empty(1, *shape, device="meta") for shape in [(8, 29), (29,), (8, 512), (12, 8, 7)])
+    assert engine._reveal(layout, site, bias, shut > 0, eps[:, 0], 2, steer).shape == (1, 8)
+    assert engine._propose(layout, layout.known, site, text, eps, "full")[1].broken.is_meta
