@@ -13,7 +13,9 @@ from .network import Network
 STEPS = 12
 TIMES = [(1 - step / STEPS) ** 1.9 for step in range(STEPS + 1)]  # most at low noise, where collisions are settled
 # Scale the noise added on the way. Less keeps pieces out of walls; more makes up for few steps, which narrow the sizes.
-PLACE_NOISE, SIZE_NOISE = 0.7, 1.3
+PLACE_NOISE, SIZE_NOISE = 0.75, 1.45
+# Selection favours small pieces, so guided samples lean to larger ones, to keep the designers' cover of the floor.
+LARGER = 0.07
 GUIDED = 3, 5, 7  # the steps at which constraints push on the estimate
 Steer = Callable[[Layout, int], Tensor]
 Guide = Callable[[Layout, Site], Tensor]
@@ -55,7 +57,10 @@ def arrange(
     """Draws the geometry that is not known. `eps` is [B, STEPS, N, 7]."""
     context, known = network.context(layout, site, text), layout.known
     given, x = to_state(layout, site, network.sizes), eps[:, 0]
-    eps = torch.cat([PLACE_NOISE * eps[..., :2], SIZE_NOISE * eps[..., 2:5], PLACE_NOISE * eps[..., 5:]], -1)
+    x_y, w_d, h, front = eps.split([2, 2, 1, 2], -1)
+    eps = torch.cat(
+        [PLACE_NOISE * x_y, SIZE_NOISE * (w_d + LARGER * bool(guide)), SIZE_NOISE * h, PLACE_NOISE * front], -1
+    )
     for step, (t, s) in enumerate(pairwise(TIMES)):
         x = torch.where(known[..., GEOMETRY], given, x)
         x_0 = estimate(x, network(x, torch.full_like(site.area, t), layout, site, context)[0], t)

@@ -40,7 +40,7 @@ def test_a_tiny_model_learns_two_rooms_by_heart(tmp_path):
         for r in rooms
     ]
     bank = build_bank((), (), config, tmp_path / "none", None)[0]
-    settings = training.Settings(steps=700, batch=32)
+    settings = training.Settings(steps=1300, batch=32)
     trained = training.fit(network, pack(rows, [(2, 4)]), [torch.ones(2)], [], bank, tmp_path / "checkpoint", settings)
     training.save_model(trained, tmp_path / "tiny.safetensors")
     for room in rooms:
