@@ -77,12 +77,12 @@ class Task:
 
 def split(request: Request, options: Options, categories: list[str]) -> list[Task]:
     room = request.room
-    zones = divide(room)
+    new = [i for i, item in enumerate(request.brief.items) if is_new(item) and options.mode != "rearrange"]
+    zones = divide(room, together=bool(new or request.loose))
     floors = [floor_polygon(zone.room) for zone in zones]
     homes = [
         shapely.distance(floors, shapely.Point(p.location[:2])).argmin() if len(zones) > 1 else 0 for p in room.objects
     ]
-    new = [i for i, item in enumerate(request.brief.items) if is_new(item) and options.mode != "rearrange"]
     tasks = []
     for k, zone in enumerate(zones):
         mine = [i for i, piece in enumerate(room.objects) if homes[i] == k and piece.category in categories]
@@ -96,6 +96,9 @@ def split(request: Request, options: Options, categories: list[str]) -> list[Tas
             sorted(mine, key=lambda i: (i not in request.loose, -math.prod(room.objects[i].size)))[:MAX_ASKED]
         )
         others = [piece for i, piece in enumerate(room.objects) if i not in mine and i not in request.loose]
+        others += [
+            p for p in room.decor if p.pinned and p.support is None and p.category in ("painting", "mirror", "tv")
+        ]
         obstacles = [piece for piece in others if not room.floor or floors[k].distance(footprint(piece)) < 0.5]
         if len(obstacles) > MAX_OBSTACLES:
             raise RoomError(
@@ -154,7 +157,12 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
         getattr(layout, f"{which}_wish")[at] = True
 
     text = None
-    if clip and (said := {slot: s for i, slot in task.slots().items() if (s := request.brief.items[i].sentence)}):
+    reads = network.text_mean.any()  # a network that was trained without sentences would only be misled
+    if (
+        clip
+        and reads
+        and (said := {slot: s for i, slot in task.slots().items() if (s := request.brief.items[i].sentence)})
+    ):
         text = torch.zeros(1, len(known), TEXT_WIDTH)
         text[0, list(said)] = torch.from_numpy(clip.embed(list(said.values())))
     return Job(

@@ -50,10 +50,10 @@ def type_of_floor(area: float) -> str:
     return "study" if area < 7.5 else "bedroom" if area < 20 else "living_room" if area < 27 else "living_dining"
 
 
-def divide(room: Room) -> list[Zone]:
-    """The room's zones, the main one first. Most rooms are one."""
+def divide(room: Room, together: bool) -> list[Zone]:
+    """The room's zones, the main one first. Pieces that were asked for `together` keep a larger room whole."""
     whole = floor_polygon(room)
-    if whole.area <= LARGEST.get(room.room_type or "", LARGEST_OTHER):
+    if whole.area <= (max(LARGEST.values()) if together else LARGEST.get(room.room_type or "", LARGEST_OTHER)):
         return [Zone(room, whole)]
     angle = np.angle(frame_of(room).turn)
     square = affinity.rotate(whole, -angle, (0, 0), use_radians=True)

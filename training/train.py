@@ -100,8 +100,9 @@ def validation_loss(network: Network, buckets: Sequence[Examples], bank: Bank) -
 def train(files: Sequence[Path], output: Path, settings: Settings, resume: bool = False) -> Network:
     """Writes the weights to `output`, and works in a folder of the same name that ends in .run."""
     folder, device = output.with_suffix(".run"), choose_device(settings.device)[0]
-    if not resume and (output.exists() or (folder / "checkpoint.safetensors").exists()):
-        raise FurnisherError(f"{output} or its checkpoint exists: choose another name, or go on with --resume")
+    checkpoint = folder / "checkpoint.safetensors"
+    if not resume if checkpoint.exists() else output.exists():
+        raise FurnisherError(f"{output} is taken: choose another name, or go on with --resume if it has a checkpoint")
     drawn = [room for file in files for room in read_rooms(file)]
     tidied = [room for room in map(tidy, (room for room in drawn if room.floor)) if room]
     held = [room for room in tidied if is_held_out(room)]
@@ -135,9 +136,7 @@ def train(files: Sequence[Path], output: Path, settings: Settings, resume: bool 
     buckets, chances, validation, bank = tree_map(
         lambda t: t.to(device), ([*buckets, scanned], chances, validation, bank)
     )
-    trained = fit(
-        network.to(device), buckets, chances, validation, bank, folder / "checkpoint.safetensors", settings
-    ).cpu()
+    trained = fit(network.to(device), buckets, chances, validation, bank, checkpoint, settings).cpu()
     calibrate(trained, [room for room in drawn if room.floor and not (held and is_held_out(room))], device)
     save_model(trained, output)
     return trained

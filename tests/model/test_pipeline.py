@@ -228,3 +228,11 @@ def test_a_full_gpu_falls_back_to_the_cpu_with_a_note(device, monkeypatch):
     room = one(BEDROOM, device=device)
     assert room.objects == one(BEDROOM).objects
     assert "ran out of memory" in room.notes[-1]
+
+
+def test_tall_furniture_leaves_a_pinned_painting_free():
+    paintings = tuple(Piece("painting", (x, 2, 1.3), (3.6, 0.04, 0.8), math.pi / 2, pinned=True) for x in (0.02, 4.58))
+    for room in furnish([replace(BEDROOM, decor=paintings)], Options(count=6, wanted={"wardrobe": 1})):
+        wardrobe = next(piece for piece in room.objects if piece.category == "wardrobe")
+        assert not any(footprint(wardrobe, -0.015).intersects(footprint(painting)) for painting in paintings)
+        assert room.decor[:2] == paintings

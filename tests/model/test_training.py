@@ -1,5 +1,6 @@
 import json
 import math
+import shutil
 
 import numpy as np
 import pytest
@@ -86,6 +87,8 @@ def test_the_command_fine_tunes_on_new_kinds_resumes_and_never_overwrites(tmp_pa
     assert main([*command, "--steps", "3", "--resume"]) == 0
     assert "step 3:" in capsys.readouterr().out
     assert output.read_bytes() != first
+    shutil.rmtree(tmp_path / "mine.run")
+    assert main([*command, "--steps", "3", "--resume"]) == 2
     room = furnish([Room(FLOOR, room_type="salon")], Options(weights=output, wanted={"harp": 1}))[0]
     assert [piece.category for piece in room.objects].count("harp") == 1
 
