@@ -91,7 +91,8 @@ def _is_bulb(obj: Object) -> bool:
     if obj.type != "LIGHT" or props.OWNER not in obj:
         return False
     low, high = world_box(obj.parent)
-    slack = (high - low).max() / 4
+    # A ceiling lamp's light hangs 0.25 m below it.
+    slack = (high - low).max() / 4 + 0.3 / bpy.context.scene.unit_settings.scale_length
     return bool(((low - slack < obj.matrix_world.translation) & (high + slack > obj.matrix_world.translation)).all())
 
 

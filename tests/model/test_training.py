@@ -45,7 +45,9 @@ def test_a_tiny_model_learns_two_rooms_by_heart(tmp_path):
     trained = training.fit(network, pack(rows, [(2, 4)]), [torch.ones(2)], [], bank, tmp_path / "checkpoint", settings)
     training.save_model(trained, tmp_path / "tiny.safetensors")
     for room in rooms:
-        samples = furnish([room], Options(raw=True, count=12, weights=tmp_path / "tiny.safetensors", device="cpu"))
+        samples = furnish(
+            [room], Options(raw=True, density=2 / 3, count=12, weights=tmp_path / "tiny.safetensors", device="cpu")
+        )
         right = [
             s
             for s in samples

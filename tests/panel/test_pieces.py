@@ -111,3 +111,11 @@ def test_a_light_copied_out_of_a_lamp_outlives_it(bpy, scene):
     place = scene.place(copy)
     bpy.ops.furnisher.clear()
     assert [obj for obj in bpy.data.objects if obj.type == "LIGHT"] == [copy] and scene.place(copy) == place
+
+
+def test_a_small_ceiling_lamp_takes_its_light_with_it(bpy, scene):
+    scene.floor()
+    bpy.ops.furnisher.generate(prompt="only a ceiling lamp 0.3 m wide and 0.3 m deep")
+    assert any(obj.type == "LIGHT" for obj in bpy.data.objects)
+    bpy.ops.furnisher.clear()
+    assert not any(obj.type == "LIGHT" for obj in bpy.data.objects)
