@@ -13,7 +13,7 @@ from . import props
 from .move import move_pieces
 from .place import place_room
 from .read import SceneRoom
-from .target import world_box
+from .target import unit_of, world_box
 
 _MADE = ("objects", "collections", "meshes", "lights", "materials", "images", "node_groups")
 
@@ -92,7 +92,7 @@ def _is_bulb(obj: Object) -> bool:
         return False
     low, high = world_box(obj.parent)
     # A ceiling lamp's light hangs 0.25 m below it.
-    slack = (high - low).max() / 4 + 0.3 / bpy.context.scene.unit_settings.scale_length
+    slack = (high - low).max() / 4 + 0.3 / unit_of(bpy.context)
     return bool(((low - slack < obj.matrix_world.translation) & (high + slack > obj.matrix_world.translation)).all())
 
 

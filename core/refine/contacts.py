@@ -75,10 +75,10 @@ def contacts(layout: Layout, site: Site) -> Contacts:
     first = torch.cat([moves & ~nested & ~nested.mT, both(loose, hard)], 2) & level
     solid = torch.cat([first, torch.cat([nested, torch.zeros_like(first[..., slots:])], 2)], 1)
 
-    hides = both(among(layout, tagged("tall")), site.kind == WINDOW) & (
+    hides = both(among(layout, tagged("tall", "storage")), site.kind == WINDOW) & (
         top[..., None] > site.span[:, None, :, 0] + 0.28
     )
-    hides = hides & (top > 1.2)[..., None]
+    hides = hides & (top > 1.0)[..., None]
     first = torch.cat([torch.zeros_like(moves), (both(standing, site.kind == DOOR) | hides) & loose[..., None]], 2)
     clear = torch.cat([first, torch.zeros_like(first)], 1)
 

@@ -21,7 +21,7 @@ def summon(layout: Layout, site: Site) -> Layout:
     ]
     gap, opening = best(p.gap, asked)
     x, half, normal = at(p.bx, opening), pick(site.half, opening)[..., 0], pick(site.front, opening)
-    beside = (pick(site.kind, opening) == DOOR) | among(layout, tagged("tall")) & (height > 1.2)
+    beside = (pick(site.kind, opening) == DOOR) | among(layout, tagged("tall", "storage")) & (height > 1.0)
     x = torch.where(
         beside,
         sign(x) * (half + width / 2 + 0.05),
