@@ -19,6 +19,7 @@ from furnisher.core.categories import CATEGORIES
 from furnisher.core.options import Options
 from furnisher.core.refine.walkways import is_valid
 from furnisher.core.roomfile import read_rooms
+from furnisher.core.steps import finished
 
 MODELS, STYLES = 16_000, 19
 
@@ -54,7 +55,7 @@ def main() -> None:
 
         def reopen() -> None:
             library._opened.clear()
-            library.finished(library.open_library(root, cache))
+            finished(library.open_library(root, cache))
 
         build(root)
         report("indexing", [reopen])

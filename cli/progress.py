@@ -26,7 +26,7 @@ def remarks(room: dict[str, Any]) -> Iterator[str]:
 def index_libraries(options: Options, quiet: bool) -> None:
     """Opens the libraries before the first room, so that a long first indexing shows, and happens only once."""
     from ..core.assets import open_libraries
-    from ..core.assets.library import finished
+    from ..core.steps import finished
 
     with tqdm(total=100, desc="Indexing", bar_format="{l_bar}{bar}| {remaining} left", delay=1, disable=quiet) as bar:
         for share in open_libraries(options):

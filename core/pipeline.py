@@ -4,6 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field, replace
 
 from .assets import choose_assets
+from .batch import seeds
 from .brief import Brief
 from .categories import ESSENTIALS
 from .decor import choose_style, decorate, refit_decor
@@ -16,6 +17,7 @@ from .outline import label
 from .request import Request, check_options, make_request
 from .room import Piece, Reading, Room
 from .search import FULL, GENTLE, RAW, Plan, search
+from .steps import finished
 from .text import Clip, load_clip
 
 Steps = Generator[float, None, list[Room]]
@@ -23,12 +25,7 @@ Steps = Generator[float, None, list[Room]]
 
 def furnish(rooms: Sequence[Room], options: Options) -> list[Room]:
     """`options.count` results for each room, in order. One that fails has `error`, and is otherwise as given."""
-    steps = furnish_steps(rooms, options)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return end.value  # type: ignore[no-any-return]
+    return finished(furnish_steps(rooms, options))
 
 
 def furnish_steps(rooms: Sequence[Room], options: Options) -> Steps:
@@ -61,15 +58,14 @@ def _furnish(rooms: Sequence[Room], options: Options, engine: Engine) -> Steps:
     prompted = any((room.prompt if options.prompt is None else options.prompt) for room in rooms)
     clip = load_clip(options) if prompted else None
     for room in rooms:
-        seed = (room.seed or 0) if options.seed is None else options.seed
         request = error = None
         try:
             request = make_request(room, options, config, clip)
         except (RoomError, PromptError) as fault:
             error = str(fault)
         works += [
-            _Work(replace(room, seed=seed + k, error=error, notes=(), reading=None), request)
-            for k in range(options.count)
+            _Work(replace(room, seed=seed, error=error, notes=(), reading=None), request)
+            for seed in seeds(room.seed, options)
         ]
 
     def lay_out(chosen: list[_Work], plan: Plan) -> Generator[float, None, None]:

@@ -4,7 +4,7 @@ import textwrap
 import time
 import traceback
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import ClassVar, TypeVar
 
@@ -12,6 +12,7 @@ import bpy
 from bpy.types import Context, Event, Operator
 
 from ..core.errors import FurnisherError
+from ..core.steps import mapped
 from ..scene.survey import forget, redraw
 
 T = TypeVar("T")
@@ -25,13 +26,7 @@ NAVIGATION = ("MIDDLEMOUSE", "MOUSEMOVE", "INBETWEEN_MOUSEMOVE", "WHEEL", "TRACK
 
 
 def labelled(text: str, shares: Generator[float, None, T]) -> Steps[T]:
-    with closing(shares):
-        while True:
-            try:
-                share = next(shares)
-            except StopIteration as end:
-                return end.value
-            yield text, share
+    return mapped(lambda share: (text, share), shares)
 
 
 @dataclass

@@ -12,8 +12,9 @@ from ..geometry import floor_polygon
 from ..names import name_words
 from ..options import Options
 from ..room import Piece, Room
+from ..steps import finished
 from .fitting import Fitting, bend, tallest
-from .library import finished, library_cache, open_libraries
+from .library import library_cache, open_libraries
 from .looks import likeness, spellings
 from .ranking import Box, Ranking, Stock, Stretch, rank, stock_of
 from .source import Source, is_library_asset

@@ -17,6 +17,7 @@ from ..atomic import atomic
 from ..categories import CATEGORIES
 from ..errors import LibraryError
 from ..options import Options
+from ..steps import mapped
 from .blend import measure_blends
 from .measure import at_life_size, measure
 from .model import Model
@@ -84,22 +85,8 @@ def open_libraries(options: Options) -> Generator[float, None, tuple[Library, ..
     return tuple(libraries)
 
 
-def finished(steps: Generator[float, None, T]) -> T:
-    while True:
-        try:
-            next(steps)
-        except StopIteration as stop:
-            return stop.value
-
-
 def _between(start: float, end: float, steps: Generator[float, None, T]) -> Generator[float, None, T]:
-    try:
-        while True:
-            yield start + (end - start) * next(steps)
-    except StopIteration as stop:
-        return stop.value
-    finally:
-        steps.close()
+    return mapped(lambda share: start + (end - start) * share, steps)
 
 
 def _stamp(path: str) -> int:

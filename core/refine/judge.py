@@ -10,7 +10,7 @@ from ..categories import BEDS, HANGING, SOFAS, STORAGE
 from ..tensors import KIND, WALL, Layout, Site, among, best, trait
 from .contacts import contacts, elbow_room, is_edge
 from .habits import odd_pieces
-from .relations import truth
+from .relations import truth_of
 
 TOLERANCE = 0.012  # metres of overlap that nobody sees
 
@@ -64,14 +64,12 @@ def judge(layout: Layout, site: Site) -> Verdict:
     limit = torch.where(among(layout, STORAGE), 0.36, torch.where(among(layout, BEDS), 9.0, 0.6))
     blocked = (taken.sum(-1) > limit)[..., None] & (taken == taken.amax(-1, keepdim=True))
     awkward = blame(torch.cat([(found.clear & (depth > 0.03))[:, :slots], blocked], 1))
-    holds = truth(layout, site)
+    pieces, walls = relate(bodies(layout), bodies(layout)), relate(bodies(layout), fixtures(site))
+    holds = truth_of(layout, site, pieces, walls)
     unmet = (layout.pair_wish & ~holds.pair).flatten(2).sum(-1) + (layout.room_wish & ~holds.room).sum(-1)
     cramped = taken.sum(-1).clamp(max=1) * trait(layout.category, "clearance")
-    backs = relate(bodies(layout), fixtures(site))
     cramped = cramped + 0.3 * (
-        among(layout, SOFAS) & (best(backs.gap, (backs.cos > 0.9) & (site.kind == WALL)[:, None])[0] > 0.1)
+        among(layout, SOFAS) & (best(walls.gap, (walls.cos > 0.9) & (site.kind == WALL)[:, None])[0] > 0.1)
     )
     cramped = cramped + (elbow_room(layout, site) + depth[:, :slots]).clamp(0, 0.4).amax(-1)
-    return Verdict(
-        broken, awkward, odd_pieces(layout, site, relate(bodies(layout), bodies(layout)), backs, ~kept), unmet, cramped
-    )
+    return Verdict(broken, awkward, odd_pieces(layout, site, pieces, walls, ~kept), unmet, cramped)

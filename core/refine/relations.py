@@ -72,8 +72,11 @@ def room_truth(layout: Layout, site: Site, p: Pairs) -> dict[str, Tensor]:
 
 
 def truth(layout: Layout, site: Site) -> Truth:
-    pair = pair_truth(layout, relate(bodies(layout), bodies(layout)))
-    room = room_truth(layout, site, relate(bodies(layout), fixtures(site)))
+    return truth_of(layout, site, relate(bodies(layout), bodies(layout)), relate(bodies(layout), fixtures(site)))
+
+
+def truth_of(layout: Layout, site: Site, pieces: Pairs, walls: Pairs) -> Truth:
+    pair, room = pair_truth(layout, pieces), room_truth(layout, site, walls)
     return Truth(
         torch.stack([pair[kind] for kind in PAIR_WISHES], -1) & others(layout)[..., None],
         torch.stack([room[kind] for kind in ROOM_RELATIONS], -1) & layout.present[..., None],

@@ -8,7 +8,8 @@ from itertools import product
 import numpy as np
 from PIL import Image
 
-from furnisher.core.assets.library import finished, open_library
+from furnisher.core.assets.library import open_library
+from furnisher.core.steps import finished
 
 QUADS = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 # From Blender's axes to each library's.

@@ -14,6 +14,7 @@ from furnisher.core.assets import is_library_asset, library, open_library
 from furnisher.core.assets.source import KINDS, Source
 from furnisher.core.assets.wavefront import obj_points, obj_shape
 from furnisher.core.errors import LibraryError
+from furnisher.core.steps import finished
 
 SOFA = (2.0, 0.9, 0.8)
 
@@ -164,14 +165,15 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path):
     for file in (tmp_path / "cache/libraries").iterdir():
         file.write_text('{"models": [1')
     assert index(root, tmp_path).models == made.models
-    assert library.finished(open_library(root, write(tmp_path / "a file", ""))).models == made.models
+    assert finished(open_library(root, write(tmp_path / "a file", ""))).models == made.models
     assert len(made.models) == 1
 
 
 def test_indexing_needs_neither_blender_nor_torch(tmp_path):
     root = future(tmp_path / "future", {"a": ("Desk", SOFA, {"colour": "red"})})
     script = f"""import sys, pathlib
-from furnisher.core.assets.library import finished, open_library
+from furnisher.core.assets.library import open_library
+from furnisher.core.steps import finished
 assert finished(open_library(pathlib.Path({str(root)!r}), pathlib.Path({str(tmp_path)!r}))).models
 assert not {{"bpy", "torch"}} & set(sys.modules)"""
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
