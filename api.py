@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from .core.batch import batch_size, batches, furnish_each, seeds
+from .core.batch import BATCH, batches, furnish_each, seeds
 from .core.errors import FurnisherError, RoomError
 from .core.fields import FieldError, Fields, at, expected, flag, list_of, positive, text, whole
 from .core.options import DEVICES, Mode, Options
@@ -67,7 +67,7 @@ def _furnish(rooms: Rooms, options: Options) -> Any:
     one = isinstance(rooms, Mapping)
     results: list[dict[str, Any]] = []
     jobs = (job for data in ([rooms] if one else rooms) for job in _jobs(data, options))
-    for batch in batches(jobs, batch_size(options)):
+    for batch in batches(jobs, BATCH):
         furnished = iter(furnish_each([job for job in batch if isinstance(job, Room)], options))
         results += [dump_room(next(furnished)) if isinstance(job, Room) else job for job in batch]
     if one and len(results) == 1:

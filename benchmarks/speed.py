@@ -20,7 +20,6 @@ import numpy as np
 from memory import room as made_up_room
 
 import furnisher
-from furnisher.core.batch import batch_size, batches
 from furnisher.core.options import Options
 from furnisher.core.roomfile import parse_room
 
@@ -83,8 +82,7 @@ def main() -> None:
         print(f"baseline: {one:.2f} s a room at batch 1, {sixteen:.3f} s at batch 16")
 
     def batch() -> None:
-        for chunk in batches(rooms, batch_size(Options(device=device))):
-            furnisher.generate(chunk, device=device)
+        furnisher.generate(rooms, device=device)
 
     if device == "cpu":
         furnisher.generate(rooms[0], device=device)

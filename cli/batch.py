@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ..core.atomic import atomic
-from ..core.batch import batch_size, batches
+from ..core.batch import BATCH, WORKER_BATCH, batches
 from ..core.errors import FurnisherError, RoomError
 from ..core.options import Options
 from .cluster import on_cluster
@@ -63,7 +63,7 @@ def _results(
     if work.options.libraries and not args.scheduler:
         index_libraries(work.options, args.quiet)
     remote = bool(args.workers or args.scheduler)
-    size = args.batch_size or batch_size(work.options, remote)
+    size = args.batch_size or (WORKER_BATCH if remote and work.options.device != "cuda" else BATCH)
     singly = work.outputs.each("scene", "render") or any(source.kind in ("house", "scene") for source in sources)
     progress.start(burst=1 if singly else size)
     todo = (batch for batch in _batches(jobs(sources, work.options), size) if batch[-1].number >= work.first)

@@ -100,7 +100,12 @@ def _add_pictures(add: Callable[..., Any]) -> None:
 
 def _add_machines(add: Callable[..., Any]) -> None:
     add("--device", type=str.lower, choices=DEVICES, help="default: auto")
-    add("--batch-size", type=_up_to(256), metavar="N", help="rooms sampled together (default: 64, or 256 on CUDA)")
+    add(
+        "--batch-size",
+        type=_up_to(256),
+        metavar="N",
+        help="rooms sampled together (default: 256, or 64 on a cluster's CPUs)",
+    )
     add("--workers", type=_up_to(1024), metavar="N", help="run on N local Dask workers")
     add("--scheduler", metavar="ADDRESS", help="run on a Dask cluster, such as tcp://host:8786")
 

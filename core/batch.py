@@ -11,17 +11,8 @@ from .options import Options
 from .room import Room
 
 T = TypeVar("T")
-CPU_BATCH, GPU_BATCH = 64, 256
-
-
-def batch_size(options: Options, remote: bool = False) -> int:
-    """`remote`: other processes do the work, so this one's device says nothing."""
-    if remote:
-        return GPU_BATCH if options.device == "cuda" else CPU_BATCH
-    require("torch")
-    from .model.device import choose_device
-
-    return GPU_BATCH if choose_device(options.device)[0].type == "cuda" else CPU_BATCH
+BATCH = 256  # rooms of one shape run together, so a large batch has fewer small passes
+WORKER_BATCH = 64  # for a cluster's CPUs, so that a short run still spreads
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tqdm import tqdm
 
-from ..core.batch import batch_size, batches, furnish_each, seeds
+from ..core.batch import BATCH, batches, furnish_each, seeds
 from ..core.options import Options
 from ..core.room import Room
 
@@ -18,7 +18,7 @@ def furnish_all(rooms: Sequence[Room], options: Options, label: str) -> list[Roo
     jobs = [replace(room, seed=seed) for room in rooms for seed in seeds(room.seed, options)]
     results: list[Room] = []
     with progress(len(jobs), label) as bar:
-        for batch in batches(jobs, batch_size(options)):
+        for batch in batches(jobs, BATCH):
             results += furnish_each(batch, options)
             bar.update(len(batch))
     return results
