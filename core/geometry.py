@@ -1,10 +1,10 @@
 """Exact plane geometry of rooms and pieces, on shapely."""
 
+from typing import Any
+
 from shapely.geometry import LineString, Polygon
 
 from .room import Opening, Piece, Room
-
-DOOR_DEPTH = 0.9  # the most floor that a door's swing takes
 
 
 def floor_polygon(room: Room) -> Polygon:
@@ -15,9 +15,12 @@ def footprint(piece: Piece, grow: float = 0.0) -> Polygon:
     return Polygon(piece.corners(grow))
 
 
-def swing(width: float) -> float:
-    """How far into the room a door of this width needs the floor. Wide ones slide or have two leaves."""
-    return max(width, 0.7) if width <= DOOR_DEPTH else DOOR_DEPTH if width < 1.3 else 0.7
+def swing(width: Any) -> Any:
+    """How far into the room a door needs the floor, for a float or a tensor: its width, within 0.7 to 0.9 m.
+
+    From 1.3 m on a door slides or has two leaves, and needs the least.
+    """
+    return 0.7 + (width < 1.3) * (abs(width - 0.7) - abs(width - 0.9) + 0.2) / 2
 
 
 def door_zone(door: Opening, floor: Polygon) -> Polygon:

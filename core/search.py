@@ -28,7 +28,7 @@ from .tensors import Layout, Site, among, each, join, take, widen
 # their neighbours, one of them left out, or all of them.
 KEEP, FRESH, REDO, WIDEN, DROP, CLEAR = range(6)
 COSTS = np.array([100, 12, 3, 5])  # of a piece that is broken, awkward or odd, and of an unmet relation
-LEFT_OUT = 2.0
+LEFT_OUT, BARE = 2.0, 0.4  # of a piece, and of a square metre
 
 
 class Plan(NamedTuple):
@@ -133,7 +133,9 @@ def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan:
         layouts, verdict = engine.propose(start, asked.known[rows], take(site, rows), text, eps, plan.how)
         faults = torch.stack([fault.long() for fault in verdict[:4]], 1).numpy()
         lost = (asked.present[rows] & ~layouts.present).sum(-1)
-        costs = faults.sum(-1) @ COSTS + (LEFT_OUT * lost + verdict.cramped.sum(-1)).numpy().round(2)
+        costs = faults.sum(-1) @ COSTS + (
+            LEFT_OUT * lost + verdict.cramped.sum(-1) + BARE * verdict.bare
+        ).numpy().round(2)
         before = {row: jobs[row].cost for row in active}
         for k, job in enumerate(going):
             for row in k * count + costs[k * count : (k + 1) * count].argsort(kind="stable"):

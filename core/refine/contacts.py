@@ -12,7 +12,7 @@ from torch import Tensor
 
 from ..boxes import Boxes, Pairs, bodies, dot, fixtures, relate, side_of, together
 from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE, TABLES, tagged
-from ..geometry import DOOR_DEPTH
+from ..geometry import swing
 from ..tensors import DOOR, OBSTACLE, OPEN, WALL, WINDOW, Layout, Site, among, best, others, trait
 from .groups import CHAISE, bends
 from .relations import FAR, wished
@@ -33,13 +33,14 @@ def is_edge(site: Site) -> Tensor:
     return (site.kind == WALL) | (site.kind == OPEN)
 
 
-def _zones(site: Site) -> Boxes:
+def zones(site: Site) -> Boxes:
     """Walls get a thickness outward, up to any floor behind them, and openings the floor that they need."""
     p, (width, depth) = relate(fixtures(site), fixtures(site)), site.half.unbind(-1)
     behind = is_edge(site)[:, None] & (p.apart[0] < -0.03) & (p.ay < -0.01)
     thickness = best(p.apart[1], behind)[0].clamp(0.01, 2.0)
-    swing = torch.where(width < 0.65, (2 * width).clamp(0.7, DOOR_DEPTH), 0.7)
-    inward = torch.where(site.kind == DOOR, swing, torch.where(site.kind == WINDOW, WINDOW_DEPTH, -thickness))
+    inward = torch.where(
+        site.kind == DOOR, swing(2 * width), torch.where(site.kind == WINDOW, WINDOW_DEPTH, -thickness)
+    )
     inward = inward * (site.kind != OBSTACLE)
     width = torch.where(site.kind == DOOR, width.clamp(max=WIDEST_PASSAGE / 2), width)
     half = torch.stack([width, depth + inward.abs() / 2], -1)
@@ -54,7 +55,7 @@ def contacts(layout: Layout, site: Site) -> Contacts:
     shift = second + torch.where(needs_room, depth, -depth)
     half = torch.stack([width - 0.05 * needs_room, second], -1)
     probes = together(body, Boxes(body.centre + body.front * shift[..., None], body.front, half))
-    columns = together(body, _zones(site))
+    columns = together(body, zones(site))
     pairs = relate(probes, columns)
 
     def both(rows: Tensor, columns: Tensor) -> Tensor:
@@ -97,6 +98,9 @@ def elbow_room(layout: Layout, site: Site) -> Tensor:
 
     dining = both({"dining_table", "dining_chair"}, SOFAS | BEDS | {"coffee_table", "armchair"}) | both({"chair"}, BEDS)
     low = both({"coffee_table"}, BEDS | {"desk", "armchair", "plant", "floor_lamp"})
+    dining = dining | both(
+        {"dining_chair", "bar_stool"}, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"}
+    )
     gaps = torch.where(dining, 0.35, torch.where(low, 0.2, -9.0))
     behind = (site.kind == WALL)[:, None] & (dot(layout.front[:, :, None], site.front[:, None]) > 0.7)
     pulled_out = behind & among(layout, {"dining_chair", "chair", "bar_stool"})[..., None]
@@ -108,6 +112,17 @@ def wished_gaps(layout: Layout, site: Site) -> tuple[Tensor, Tensor]:
     least = torch.where(wished(layout, "far"), FAR + 0.1, torch.where(wished(layout, "opposite"), 0.5, -9.0))
     most = torch.where(wished(layout, "near", "around", "left", "right", "behind"), 0.6, 99.0)
     most = torch.where(wished(layout, "next_to"), 0.2, most)
+    # Cupboards that nearly form a row close up.
+    p, cupboard = relate(bodies(layout), bodies(layout)), among(layout, STORAGE | {"shelf"}) & ~layout.fixed
+    row = (
+        others(layout)
+        & cupboard[..., None]
+        & cupboard[:, None]
+        & (p.cos > 0.99)
+        & (p.apart[1] < 0)
+        & (p.apart[0] < 0.3)
+    )
+    most = torch.where(row, 0.01, most)
     gap = relate(bodies(layout), fixtures(site)).gap
     near, far = torch.zeros_like(gap, dtype=torch.bool), torch.zeros_like(gap, dtype=torch.bool)
     for kind, name in ((WINDOW, "window"), (DOOR, "door")):

@@ -6,13 +6,13 @@ from torch import Tensor
 from ..boxes import Pairs, along, bodies, dot, fixtures, relate, side_of
 from ..categories import CATEGORIES, HANGING, SEATS, SOFAS, STORAGE, tagged
 from ..tensors import SIZE, WALL, Layout, Site, among, at, best, others, pick, trait
-from .groups import group
+from .groups import WALL_GAP, group
 from .relations import midpoint, wished
+from .slots import into_corners
 from .ties import RIGID, SOFT, Ties
 from .wishes import summon
 
 ALWAYS_BACKED, OFTEN_BACKED = ({n for n, c in CATEGORIES.items() if c.wall == how} for how in ("always", "often"))
-WALL_GAP = 0.008
 
 
 def finish(layout: Layout, site: Site, gentle: bool = False) -> tuple[Layout, Ties]:
@@ -28,7 +28,7 @@ def finish(layout: Layout, site: Site, gentle: bool = False) -> tuple[Layout, Ti
     # A follower takes its place from its leader, unless the two only share an axis.
     alone = (ties.leader < 0) | among(layout, ALWAYS_BACKED)
     ties.hold(normal, flush, (backed & alone) * RIGID)
-    _into_corners(layout, site, ties, backed & (ties.leader < 0))
+    into_corners(layout, site, ties, backed & (ties.leader < 0), gentle)
     between, middle = wished(layout, "between").any(-1), wished(layout, "middle")
     point = torch.where(between[..., None], midpoint(layout), site.centroid[:, None])
     for axis in (layout.front, side_of(layout.front)):
@@ -52,7 +52,12 @@ def _sizes(layout: Layout, site: Site) -> Layout:
     order = torch.arange(same.shape[1], device=same.device) - 100.0 * known.any(-1)
     first = best(order[:, None], same)[1]
     size = torch.where(among(layout, tagged("matched"))[..., None], pick(size, first), size)
-    size = torch.cat([size[..., :2], size[..., 2:].minimum(site.height[:, None, None] - 0.05)], -1)
+    # Cupboards of one kind differ in width alone, and a coffee table is no deeper than it is wide.
+    modular = torch.cat([size[..., :1], pick(size, first)[..., 1:]], -1)
+    size = torch.where(among(layout, STORAGE | {"shelf"})[..., None], modular, size)
+    plan = size[..., :2]
+    plan = torch.where(among(layout, {"coffee_table"})[..., None], plan.minimum(plan[..., :1]), plan)
+    size = torch.cat([plan, size[..., 2:].minimum(site.height[:, None, None] - 0.05)], -1)
     return layout._replace(size=torch.where(known, layout.size, size))
 
 
@@ -84,26 +89,10 @@ def _square(layout: Layout, site: Site, walls: Pairs, backed: Tensor, wall: Tens
     return layout._replace(front=torch.where(backed[..., None], pick(site.front, wall), front))
 
 
-def _into_corners(layout: Layout, site: Site, ties: Ties, backed: Tensor) -> None:
-    """Closes the useless slot between a cupboard and the wall at its side, and draws pieces into a wished corner."""
-    walls = relate(bodies(layout), fixtures(site))
-    facing_it = (site.kind == WALL)[:, None] & (walls.by > 0) & (walls.apart[2] < 0)
-    corner = wished(layout, "corner") & ~layout.fixed
-    for way, closes in (
-        (walls.cos.abs() < 0.5, backed & among(layout, STORAGE | {"desk"})),
-        (walls.cos.abs() >= 0.5, None),
-    ):
-        gap, wall = best(walls.apart[3], facing_it & way)
-        drawn = (
-            corner & ~backed if closes is None else corner | closes & (gap < 0.25 + 0.3 * among(layout, {"wardrobe"}))
-        )
-        normal = pick(site.front, wall)
-        ties.hold(normal, layout.position - normal * (gap - WALL_GAP)[..., None], (drawn & (gap < 9)) * SOFT)
-
-
 def _pair_up(layout: Layout, ties: Ties) -> Layout:
-    """Two armchairs that nearly mirror one another, side by side or face to face, do so exactly."""
-    chairs = among(layout, {"armchair", "chair"}) & (ties.leader < 0)
+    """Two seats that nearly mirror one another, side by side or face to face, do so exactly."""
+    stools = among(layout, {"stool"})
+    chairs = (among(layout, {"armchair", "chair"}) | stools) & (ties.leader < 0)
     p = relate(bodies(layout), bodies(layout))
     twins = (
         others(layout)
@@ -119,6 +108,7 @@ def _pair_up(layout: Layout, ties: Ties) -> Layout:
     normal = (way.abs() == way.abs().amax(-1, keepdim=True)).float()
     mirrored = other - 2 * normal * dot(other, normal)[..., None]
     chosen = (gap < 3.5) & (twin.gather(1, twin) == slots) & (twin < slots) & ~layout.fixed
-    chosen = chosen & (dot(mirrored, layout.front) > 0.85) & (dot(way, side_of(normal)).abs() < 0.45)
+    chosen = chosen & ((dot(mirrored, layout.front) > 0.85) | stools) & (dot(way, side_of(normal)).abs() < 0.45)
     ties.align(twin, side_of(normal), torch.zeros_like(gap), chosen * RIGID)
-    return layout._replace(front=torch.where(chosen[..., None], mirrored, layout.front))
+    size = torch.where(chosen[..., None] & ~layout.known[..., SIZE], pick(layout.size, twin), layout.size)
+    return layout._replace(front=torch.where(chosen[..., None], mirrored, layout.front), size=size)

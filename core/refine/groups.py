@@ -5,15 +5,16 @@ import math
 import torch
 from torch import Tensor
 
-from ..boxes import Pairs, along, bodies, dot, length, relate, side_of, sign
+from ..boxes import Pairs, along, bodies, dot, fixtures, length, relate, side_of, sign
 from ..categories import BEDS, HANGING, SEATS, SOFAS, TABLES
-from ..tensors import SIZE, Layout, Site, among, at, best, others, pick, ranks, trait
-from .relations import wished
+from ..tensors import SIZE, WALL, Layout, Site, among, at, best, others, pick, ranks, trait
+from .relations import told, wished
 from .ties import RIGID, SOFT, Ties
 from .wishes import line_up
 
-TUCK, ELBOW_ROOM = 0.13, 0.04  # metres that a seat goes under its table, and at least has beside it
-BAR_HEIGHT = 1.05
+WALL_GAP = 0.008
+TUCK, ELBOW_ROOM = 0.1, 0.04  # metres that a seat goes under its table, and at least has beside it
+BAR_HEIGHT, SMALL_TABLE, WIDEST_STOOL = 1.05, 1.6, 0.65
 CHAISE = 0.9  # the depth of a corner sofa's seat, and the width of its chaise
 # The least height of a lamp's bottom: above a table, above something else that nobody walks through, and elsewhere.
 OVER_TABLE, OVER_FURNITURE, HEADROOM = 1.5, 1.65, 1.95
@@ -24,7 +25,7 @@ def group(layout: Layout, site: Site, ties: Ties, backed: Tensor, moved: Tensor,
     """Leaders are settled before their followers. `moved` is how far each piece has just gone to its wall."""
     p = relate(bodies(layout._replace(position=layout.position - moved)), bodies(layout))
     layout = _nightstands(layout, p, ties)
-    layout = _seats(layout, p, ties, backed, gentle)
+    layout = _seats(layout, site, p, ties, backed, gentle)
     layout = _coffee_tables(layout, p, ties)
     layout = line_up(layout, ties, backed)
     layout = _companions(layout, p, ties)
@@ -47,11 +48,20 @@ def _nightstands(layout: Layout, p: Pairs, ties: Ties) -> Layout:
     return ties.follow(layout, chosen, bed, offset, pick(layout.front, bed))
 
 
-def _seats(layout: Layout, p: Pairs, ties: Ties, backed: Tensor, gentle: bool) -> Layout:
+def _walled(layout: Layout, site: Site) -> Tensor:
+    """[B, N, 4]: the sides of each piece that are too near a wall for a seat."""
+    p = relate(bodies(layout), fixtures(site))
+    near = (site.kind == WALL)[:, None] & (p.by > 0) & (p.apart[2] < -0.3) & (p.apart[3] < 0.6)
+    return (near[..., None] & (torch.stack([-p.cos, p.sin, p.cos, -p.sin], -1) > 0.9)).any(2)
+
+
+def _seats(layout: Layout, site: Site, p: Pairs, ties: Ties, backed: Tensor, gentle: bool) -> Layout:
     """Spaces seats evenly along the sides of their table: front, right, back and left are 0 to 3."""
     cost, table = _leaders(layout, p.gap, among(layout, SEATS), among(layout, TABLES))
     looks = (at(p.ay, table) > 0) | among(layout, {"stool", "bar_stool"})
-    reach = torch.where(among(layout, {"dining_chair"}) & ~layout.fixed, 9.0, torch.where(looks, 0.4, 0.0))
+    other_uses = among(layout, SOFAS | BEDS | {"dining_chair", "desk", "dressing_table"}).any(-1, keepdim=True)
+    diner = among(layout, {"dining_chair"}) | among(layout, {"chair"}) & ~other_uses & ~told(layout)
+    reach = torch.where(diner & ~layout.fixed, 9.0, torch.where(looks, 0.4, 0.0))
     lone = among(layout, {"chair"}) & (among(layout, SEATS - {"armchair", "dining_chair"}).sum(-1, keepdim=True) == 1)
     chosen = (cost < reach) | lone & (cost < 9) & ~layout.fixed & pick(among(layout, {"desk", "dressing_table"}), table)
     # The seats at a table are of one kind, dining chairs where it has any.
@@ -74,26 +84,33 @@ def _seats(layout: Layout, p: Pairs, ties: Ties, backed: Tensor, gentle: bool) -
     # A dining table that stands free has as many seats on one long side as on the other.
     pitch = torch.where(peers, layout.size[:, None, :, 0], 0).amax(-1) + ELBOW_ROOM
     long, short = big[..., :2].amax(-1), big[..., :2].amin(-1)
-    even = dining & ~pinned & ~pick(backed, table) & (count > 1) & (not gentle)
     deep = big[..., 1] > 1.1 * big[..., 0]
+    shut = pick(_walled(layout, site), table) & (counts == 0)
+    shut = torch.where(deep[..., None], shut.roll(-1, -1), shut)  # the ends are now 1 and 3
+    even = dining & ~pinned & ~pick(backed, table) & (count > 1) & ~shut[..., 0::2].any(-1) & (not gentle)
     on_ends = torch.where(deep, counts[..., 0] + counts[..., 2], counts[..., 1] + counts[..., 3])
     crowded = count / 2 * pitch > long + 0.15 * ~pick(layout.known[..., 3], table)
     ends = torch.where(count % 2 == 1, 1, 2 * (crowded | (on_ends >= 2) & ((count > 4) | (long < 1.35 * short))))
     ends = torch.where(count == 2, 2 * (on_ends == 2), ends)
+    ends = torch.where(shut.any(-1), count % 2, ends)
     balanced = torch.stack([(count - ends) / 2, ends.clamp(max=1), (count - ends) / 2, ends // 2], -1)
-    balanced = torch.where((counts[..., 3] > counts[..., 1])[..., None], balanced.roll(2, -1), balanced)
+    far_end = torch.where(deep, counts[..., 0] > counts[..., 2], counts[..., 3] > counts[..., 1]) | shut[..., 1]
+    balanced = torch.where(far_end[..., None], balanced.roll(2, -1), balanced)
     counts = torch.where(even[..., None], torch.where(deep[..., None], balanced.roll(1, -1), balanced), counts)
     passed = counts.cumsum(-1)
     side = (rank[..., None] >= passed).sum(-1).clamp(max=3)
     row = at(counts, side).clamp(min=1)
     place = rank - at(passed, side) + (row + 1) / 2
 
-    # A table that is the model's own grows to seat them.
+    # A table that is the model's own grows to seat them, and is small for two or three.
     circle = even & (long < 1.1 * short) & (count > 4)
     need = torch.stack([counts[..., 0::2].amax(-1), counts[..., 1::2].amax(-1), 0 * pitch], -1) * pitch[..., None]
     need = torch.where(circle[..., None], 0.0, need * chosen[..., None])
     mine = table[:, :, None] == torch.arange(table.shape[1], device=table.device)
     grown = layout.size.maximum((mine[..., None] * need[:, :, None]).amax(1).minimum(trait(layout.category, "high")))
+    for_two = (mine & (chosen & dining & (count < 4))[..., None]).any(1)
+    grown = torch.where(for_two[..., None], grown.clamp(max=SMALL_TABLE), grown)
+    grown = torch.where((chosen & among(layout, {"stool"}))[..., None], grown.clamp(max=WIDEST_STOOL), grown)
     is_bar = (mine & (chosen & dining & among(layout, {"bar_stool"}))[..., None]).any(1)
     grown = torch.cat([grown[..., :2], torch.where(is_bar, BAR_HEIGHT, grown[..., 2])[..., None]], -1)
     layout = layout._replace(size=torch.where(layout.known[..., SIZE], layout.size, grown))
@@ -137,7 +154,11 @@ def _coffee_tables(layout: Layout, p: Pairs, ties: Ties) -> Layout:
     elsewhere = layout.room_wish.any(-1) & (cost > 1)
     chosen = (cost < torch.where(layout.fixed, 1.0, 9.0)) & ~elsewhere
     chosen = chosen & (ranks(chosen, sofa, cost)[0] == 0)
-    size, big, axis = layout.size, pick(layout.size, sofa), pick(layout.front, sofa)
+    big, axis = pick(layout.size, sofa), pick(layout.front, sofa)
+    size = torch.where(
+        chosen[..., None] & ~layout.known[..., SIZE], layout.size.minimum(0.7 * big[..., :1]), layout.size
+    )
+    layout = layout._replace(size=size)
     front = torch.where(layout.fixed[..., None], layout.front, axis)
     depth = torch.where(dot(front, axis).abs() > 0.7, size[..., 1], size[..., 0])
     gap = (at(p.by, sofa) - (big[..., 1] + depth) / 2).clamp(0.3, 0.55)
@@ -193,6 +214,10 @@ def _lamps(layout: Layout, site: Site, ties: Ties) -> Layout:
     deep = (big[..., 1] > 1.3 * big[..., 0]) & ~pick(among(layout, BEDS), under)
     rank, peers = ranks(chosen, under, torch.where(deep, at(p.by, under), at(p.bx, under)))
     count, axis = peers.sum(-1).clamp(min=1), pick(layout.front, under)
+    share = (big[..., :2].amax(-1) / count - 0.08).clamp(min=0.2)
+    shrinks = (chosen & (count > 1))[..., None] & ~layout.known[..., SIZE]
+    fitted = torch.cat([layout.size[..., :2].minimum(share[..., None]), layout.size[..., 2:]], -1)
+    layout = layout._replace(size=torch.where(shrinks, fitted, layout.size))
     pitch = (big[..., :2].amax(-1) / count).maximum(torch.where(peers, layout.size[:, None, :, 0], 0).amax(-1) + 0.05)
     slide = (rank - (count - 1) / 2) * pitch
     front = torch.where(deep[..., None], side_of(axis), axis)

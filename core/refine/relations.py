@@ -24,6 +24,11 @@ def wished(layout: Layout, *kinds: str) -> Tensor:
     return torch.stack([wish[..., names.index(kind)] for kind in kinds]).any(0)
 
 
+def told(layout: Layout) -> Tensor:
+    """[B, N]: a prompt gives the piece its place."""
+    return layout.pair_wish.flatten(2).any(-1) | wished(layout, "middle", "corner", "by_window", "by_door")
+
+
 def midpoint(layout: Layout) -> Tensor:
     """[B, N, 2]: halfway between the pieces that each is to stand between."""
     anchors = wished(layout, "between").float()

@@ -7,6 +7,7 @@ from torch.nn import functional as F
 from ..tensors import Layout, Site
 from .contacts import Contacts, axes, contacts, wished_gaps
 from .finish import finish, rest
+from .slots import fit_wardrobes
 from .ties import Ties
 
 STEPS = 22, 14  # with every constraint, then with only those that may not give way
@@ -65,7 +66,7 @@ def repair(layout: Layout, site: Site, ties: Ties) -> Layout:
 
 def refine(layout: Layout, site: Site, gentle: bool = False) -> Layout:
     layout, ties = finish(rest(layout, site), site, gentle)
-    return repair(rest(layout, site), site, ties)
+    return fit_wardrobes(repair(rest(layout, site), site, ties), site)
 
 
 def nudge(layout: Layout, site: Site) -> Tensor:

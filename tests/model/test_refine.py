@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from furnisher.core.boxes import bodies, relate
 from furnisher.core.categories import CATEGORIES
 from furnisher.core.encode import Frame, decode_layout, encode_layout, encode_site, frame_of
-from furnisher.core.geometry import floor_polygon, footprint
+from furnisher.core.geometry import floor_polygon, footprint, swing
 from furnisher.core.refine.judge import judge
 from furnisher.core.refine.repair import refine
 from furnisher.core.refine.ties import invert
@@ -97,6 +97,62 @@ def test_a_tv_stand_and_a_coffee_table_take_the_sofa_s_axis():
     assert [table.location[0], stand.location[0]] == pytest.approx([sofa.location[0]] * 2, abs=0.02)
 
 
+def test_a_dining_table_near_a_wall_goes_end_on_to_it_with_no_seat_between():
+    seats = [(0.9, 3.2, 0), (1.5, 3.2, 0), (0.9, 1.8, math.pi), (1.5, 1.8, math.pi), (2.3, 2.5, -math.pi / 2)]
+    table, *chairs = refined(piece("dining_table", 1.3, 2.5), *(piece("dining_chair", *seat) for seat in seats))
+    assert footprint(table).bounds[0] == pytest.approx(0, abs=0.03)
+    assert sorted(round(chair.front[0]) for chair in chairs) == [-1, 0, 0, 0, 0]
+    assert is_valid(replace(ROOM, objects=(table, *chairs)))
+
+
+def test_a_dining_table_keeps_a_passage_that_one_can_walk_in():
+    (table,) = refined(piece("dining_table", 1.65, 2.5))
+    assert footprint(table).bounds[0] == pytest.approx(0.8, abs=0.01)
+
+
+def test_a_bed_closes_an_empty_slot_but_not_one_with_its_nightstand():
+    (alone,) = refined(piece("double_bed", 1.15, 3.9))
+    bed, stand = refined(piece("double_bed", 1.15, 3.9), piece("nightstand", 0.1, 4.7))
+    assert footprint(alone).bounds[0] == pytest.approx(0, abs=0.02)
+    assert footprint(bed).bounds[0] > footprint(stand).bounds[2] > 0.49
+
+
+@pytest.mark.parametrize("sized", [False, True])
+def test_a_wardrobe_fills_its_niche_unless_its_size_is_given(sized):
+    room, wardrobe = Room(((0, 0), (2.1, 0), (2.1, 4), (0, 4))), piece("wardrobe", 1, 3.6)
+    layout, site, frame = tensors(room, [wardrobe])
+    layout.known[0, 0, 3:6] = sized
+    fitted = decode_layout(refine(layout, site), frame, NAMES)[0]
+    assert fitted.size[0] == pytest.approx(1.8 if sized else 2.1, abs=0.02)
+    assert floor_polygon(room).covers(footprint(fitted))
+
+
+def test_cupboards_of_a_kind_close_up_into_an_even_row():
+    a, b = refined(piece("bookcase", 2.5, 4.8), piece("bookcase", 3.6, 4.8, size=(0.8, 0.45, 1.5)))
+    assert a.size[1:] == b.size[1:]
+    assert 0 < footprint(a).distance(footprint(b)) < 0.03
+
+
+def test_two_lamps_share_the_length_of_their_table():
+    lamps = (piece("pendant_lamp", x, 2.5, size=(1.3, 0.5, 0.7)) for x in (2.6, 3.4))
+    table, *lamps = refined(piece("dining_table", 3, 2.5), *lamps)
+    assert all(footprint(table).covers(footprint(lamp)) for lamp in lamps)
+
+
+def test_floor_far_from_every_piece_counts_as_bare():
+    def bare(*spots):
+        return float(judge(*tensors(ROOM, [piece("dining_table", *spot) for spot in spots])[:2]).bare)
+
+    assert bare((1, 1.5), (1, 3.5)) > 5 > 1 > bare((1.5, 3.5), (4.5, 3.5), (4, 1.5))
+
+
+@given(st.floats(0.3, 3))
+def test_a_door_s_swing_is_the_same_for_plans_and_tensors(width):
+    expected = 0.7 if width >= 1.3 else min(max(width, 0.7), 0.9)
+    assert swing(width) == pytest.approx(expected)
+    assert float(swing(torch.tensor(width, dtype=torch.float64))) == pytest.approx(expected)
+
+
 def test_repair_clears_a_pin_and_a_door_and_leaves_the_pin():
     pin = piece("armchair", 4.01, 2.02, 0.4, pinned=True)
     drawn = pin, piece("plant", 4.3, 2.1), piece("dresser", 1.4, 0.3, math.pi)
@@ -114,6 +170,9 @@ def test_repair_clears_a_pin_and_a_door_and_leaves_the_pin():
         ("awkward", piece("plant", 0.7, 0.4)),
         ("odd", piece("wardrobe", 4, 1.5)),
         ("odd", piece("nightstand", 5.7, 0.3)),
+        ("odd", piece("plant", 4.3, 3.5)),
+        ("odd", piece("side_table", 3, 2.3)),
+        ("odd", Piece("ceiling_lamp", (5.6, 2, 2.5), (0.5, 0.5, 0.2))),
     ],
 )
 def test_the_judge_blames_the_lesser_piece(fault, culprit):
