@@ -17,7 +17,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument("--minutes", type=float, help="how long to train (default: 30)")
     parser.add_argument("--steps", type=int, help="train for this many steps instead")
     parser.add_argument("--from", dest="start_from", type=Path, metavar="WEIGHTS", help="fine-tune these, or 'bundled'")
-    parser.add_argument("--teacher", type=Path, metavar="WEIGHTS", help="lay most of the variants out on other floors")
+    parser.add_argument("--teacher", type=Path, metavar="WEIGHTS", help="lay half of the variants out on other floors")
     parser.add_argument("--variants", type=int, help="variants to try of each room (default: 16)")
     parser.add_argument("--scannet", type=Path, metavar="FOLDER", help="also learn from ScanNet's human sentences")
     parser.add_argument("--no-clip", dest="clip", action="store_false", help="train without sentences")

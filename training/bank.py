@@ -18,7 +18,7 @@ from ..core.refine.relations import truth
 from ..core.room import Room
 from ..core.tensors import Layout, Site
 from ..core.text.clip import Clip
-from .examples import SENTENCES, SHAPES, Examples, pack
+from .examples import SENTENCES, SHAPES, UNUSUAL, Examples, pack
 from .sentences import Key, embed_cached, sentence_bank
 
 KINDS = (*PAIR_RELATIONS, "between", *ROOM_RELATIONS, None)
@@ -60,7 +60,7 @@ def build_bank(
     for (subject, kind, anchor), sentences in sentence_bank(_keys(rooms, config)).items():
         rows[index[subject], KINDS.index(kind), index[anchor]] = add(sentences, WORDINGS)
     scans = [scan for scan in scans if len(scan.objects) <= SHAPES[1][0]]
-    examples = pack([(*_encode_scan(scan, config), k, False) for k, scan in enumerate(scans)], SHAPES[1:2])[0]
+    examples = pack([(*_encode_scan(scan, config), k, UNUSUAL) for k, scan in enumerate(scans)], SHAPES[1:2])[0]
     for k, scan in enumerate(scans):
         for slot, piece in enumerate(scan.objects):
             if piece.extra["sentences"]:

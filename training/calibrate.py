@@ -22,7 +22,7 @@ from ..core.room import Room
 from ..core.search import FULL, RAW, search
 
 ROUNDS, MOST_ROOMS = 6, 3000
-PRIOR = 12.0  # pieces added to both sides of each ratio, so that a rare category's bias stays near 0
+PRIOR = 6.0  # pieces added to both sides of each ratio, so that a rare category's bias stays near 0
 SURVIVING = 0.98  # the share of drawn pieces that finished rooms keep
 
 

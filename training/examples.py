@@ -16,20 +16,24 @@ from ..core.tensors import Layout, Site, join, widen
 
 SHAPES = (8, 16), (16, 24), (20, 40), (32, 64)  # slots and fixtures
 SENTENCES = 4  # kept for each piece
+# A designer's room, changed a little; its pieces as a teacher lays them out elsewhere; the same with unusual pieces and
+# wishes; and two designers' rooms made into one. SHARES are how much of training each gets.
+PLAIN, TAUGHT, UNUSUAL, JOINED = range(4)
+SHARES = 0.42, 0.31, 0.19, 0.08
 
 
 class Examples(NamedTuple):
     layout: Layout  # with no wishes
     site: Site
     source: Tensor  # [B] the room that each is a variant of
-    typical: Tensor  # [B] bool: what it holds is a fair example of its type
+    kind: Tensor  # [B] how it was made
     sentences: Tensor  # [B, N, SENTENCES] what people wrote of each piece, as rows of the bank; 0 is nothing
 
 
-def pack(rows: Sequence[tuple[Layout, Site, int, bool]], shapes: Sequence[tuple[int, int]] = SHAPES) -> list[Examples]:
+def pack(rows: Sequence[tuple[Layout, Site, int, int]], shapes: Sequence[tuple[int, int]] = SHAPES) -> list[Examples]:
     """One bucket for each shape, perhaps empty. A room too large for the last is left out."""
-    blank = encode_layout((), Frame(), ()), encode_site(Room(), (), Frame(), ()), 0, False
-    buckets: list[list[tuple[Layout, Site, int, bool]]] = [[blank] for _ in shapes]
+    blank = encode_layout((), Frame(), ()), encode_site(Room(), (), Frame(), ()), 0, PLAIN
+    buckets: list[list[tuple[Layout, Site, int, int]]] = [[blank] for _ in shapes]
     for row in rows:
         slots, fixtures = int(row[0].present[0].nonzero().max()) + 1, int((row[1].kind > 0).sum())
         fits = [k for k, shape in enumerate(shapes) if slots <= shape[0] and fixtures <= shape[1]]
@@ -40,9 +44,9 @@ def pack(rows: Sequence[tuple[Layout, Site, int, bool]], shapes: Sequence[tuple[
         layouts, sites = zip(*(widen(layout, site, slots, fixtures) for layout, site, *_ in bucket), strict=True)
         layout = join(layouts)
         layout = layout._replace(pair_wish=layout.pair_wish[..., :0], category=layout.category * layout.present)
-        source, typical = (torch.tensor([row[k] for row in bucket]) for k in (2, 3))
+        source, kind = (torch.tensor([row[k] for row in bucket]) for k in (2, 3))
         sentences = torch.zeros(len(bucket), slots, SENTENCES, dtype=torch.int32)
-        packed.append(tree_map(lambda field: field[1:], Examples(layout, join(sites), source, typical, sentences)))
+        packed.append(tree_map(lambda field: field[1:], Examples(layout, join(sites), source, kind, sentences)))
     return packed
 
 

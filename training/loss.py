@@ -9,12 +9,13 @@ from torch.nn import functional as F
 
 from ..core.brief import PAIR_RELATIONS
 from ..core.encode import FREE_EXTENT
+from ..core.model.device import has_bfloat16
 from ..core.model.diffusion import corrupt, to_state
 from ..core.model.network import MOST_ADDED, Network
 from ..core.refine.relations import truth
 from ..core.tensors import DOOR, GEOMETRY, PAIR_WISHES, WINDOW, Layout, Site, at
 from .bank import KINDS, WORDINGS, Bank
-from .examples import SENTENCES, Examples
+from .examples import SENTENCES, UNUSUAL, Examples
 
 
 def _rand(like: Tensor, *shape: int) -> Tensor:
@@ -82,16 +83,16 @@ def describe(layout: Layout, site: Site, written: Tensor, bank: Bank, prompted: 
 
 def losses(network: Network, batch: Examples, bank: Bank) -> Tensor:
     """[3]: the mean squared error of v, and the cross-entropies of the categories and of the count."""
-    present, typical = batch.layout.present, batch.typical[:, None]
+    present, typical = batch.layout.present, batch.kind != UNUSUAL
     slots = present.shape[1]
     layout = batch.layout._replace(pair_wish=present.new_zeros(len(present), slots, slots, len(PAIR_WISHES)))
     layout, site = forget(*turn(layout, batch.site))
 
-    masking = (_rand(present, 1) < 0.15) & typical
+    masking = (_rand(present, 1) < 0.15) & typical[:, None]
     order = torch.where(present, _rand(present, slots), 2.0).argsort(-1).argsort(-1)
     beyond = present & (order >= (_rand(present, 1) * present.sum(-1, keepdim=True)).floor())
     masked = masking & beyond
-    prompted = (_rand(present) < torch.where(batch.typical, 0.35, 0.85)) & ~masking[:, 0]
+    prompted = (_rand(present) < torch.where(typical, 0.35, 0.85)) & ~masking[:, 0]
     layout, text = describe(layout, site, batch.sentences, bank, prompted)
     pinned = (_rand(present, 1) < 0.35) & (_rand(present, slots) < _rand(present, 1))
     sizes = _rand(present, 1, 1)
@@ -104,7 +105,9 @@ def losses(network: Network, batch: Examples, bank: Bank) -> Tensor:
     x_0 = to_state(layout, site, network.sizes).clamp(-6, 6)
     x_t, v = corrupt(x_0, t, torch.randn_like(x_0))
     seen = layout._replace(category=layout.category * ~masked, known=known)
-    with torch.autocast("cuda", torch.bfloat16, enabled=t.is_cuda, cache_enabled=False):
+    with torch.autocast(
+        "cuda" if t.is_cuda else "cpu", torch.bfloat16, enabled=has_bfloat16(t.device), cache_enabled=False
+    ):
         context = network.context(seen, site, text)
         predicted, logits = network(torch.where(known[..., GEOMETRY], x_0, x_t), t, seen, site, context)
 
@@ -115,5 +118,5 @@ def losses(network: Network, batch: Examples, bank: Bank) -> Tensor:
     category = mean(F.cross_entropy(logits.mT, layout.category, reduction="none"), masked)
     had = present & ~beyond & (_rand(present, 1) < 0.6) | present & (_rand(present, 1) < 0.08)
     added = (present & ~had).sum(-1).clamp(max=MOST_ADDED)
-    count = mean(F.cross_entropy(network.count(layout.category * had, site), added, reduction="none"), batch.typical)
+    count = mean(F.cross_entropy(network.count(layout.category * had, site), added, reduction="none"), typical)
     return torch.stack([geometry, category, count])

@@ -9,6 +9,7 @@ from collections import defaultdict
 import torch
 from torch import Tensor
 
+from ..core.model.device import has_bfloat16
 from ..core.model.network import Network
 
 RATE, DECAY, MOMENTUM = 2e-3, 0.04, 0.95
@@ -17,7 +18,7 @@ RATE, DECAY, MOMENTUM = 2e-3, 0.04, 0.95
 def orthogonalise(matrices: Tensor) -> Tensor:
     """Newton-Schulz steps that bring every singular value near to 1 (Jordan et al. 2024)."""
     tall = matrices.shape[-2] > matrices.shape[-1]
-    x = (matrices.mT if tall else matrices).to(torch.bfloat16 if matrices.is_cuda else torch.float32)
+    x = (matrices.mT if tall else matrices).to(torch.bfloat16 if has_bfloat16(matrices.device) else torch.float32)
     x = x / (x.norm(dim=(-2, -1), keepdim=True) + 1e-7)
     for _ in range(5):
         gram = x @ x.mT

@@ -1,7 +1,7 @@
 """Turns a few thousand noisy rooms into many finished ones, as tensors.
 
 Every variant goes through the pipeline's own finishing, repair and judging, and is kept only without a fault.
-Given a teacher, two thirds of the variants are a room's pieces that the teacher lays out on another floor.
+Given a teacher, half of the variants are a room's pieces that the teacher lays out on another floor.
 """
 
 import math
@@ -26,16 +26,31 @@ from ..core.engine import Engine
 from ..core.geometry import floor_polygon
 from ..core.model.network import Config, Network
 from ..core.model.weights import load_model
+from ..core.refine.judge import bare_floor
 from ..core.room import Piece, Room
 from ..core.search import CLEAR, DROP, FRESH, KEEP, REDO, WIDEN, Job, Plan, search
 from ..core.tensors import OPEN, PAIR_WISHES, WALL, Layout
-from .examples import SHAPES, Examples, pack
+from .examples import JOINED, PLAIN, SHAPES, TAUGHT, UNUSUAL, Examples, pack
 from .variants import Varier, is_whole
 
 SETTLE = Plan("full", ((KEEP,), (KEEP,), (DROP, DROP), (DROP, CLEAR), (CLEAR,)))
 TEACH = Plan("full", ((FRESH, FRESH), (REDO, WIDEN), (DROP, REDO)))
 MOST_LOST = 0.25  # of a room's pieces
+MOST_BARE = 0.03  # of its floor
 CHUNK = 768
+
+
+def _job(room: Room, config: Config, seed: tuple[int, ...] = ()) -> Job:
+    frame = frame_of(room)
+    obstacles = [piece for piece in room.objects if piece.category not in config.categories]
+    layout = encode_layout([p for p in room.objects if p.category in config.categories], frame, config.categories)
+    site = encode_site(room, obstacles, frame, config.room_types)
+    return Job(layout, site, frame, seed, floor_polygon(room), room.openings or (), (), obstacles)
+
+
+def as_drawn(rooms: Sequence[Room], config: Config) -> list[Examples]:
+    jobs = [_job(room, config) for room in rooms]
+    return pack([(job.layout, job.site, k, PLAIN) for k, job in enumerate(jobs) if job.layout.present.any()])
 
 
 def settle(
@@ -44,16 +59,11 @@ def settle(
     """Each room's finished job, or None where it keeps a fault or loses too much. `whims` get random wishes."""
     config, jobs = engine.network.config, []
     for index, room in enumerate(rooms):
-        frame = frame_of(room)
-        pieces = [piece for piece in room.objects if piece.category in config.categories]
-        obstacles = [piece for piece in room.objects if piece.category not in config.categories]
-        layout, site = (
-            encode_layout(pieces, frame, config.categories),
-            encode_site(room, obstacles, frame, config.room_types),
-        )
+        job = _job(room, config, (seed, index))
         if index in whims:
-            _wish(layout, pieces, room, np.random.default_rng([seed, index]))
-        jobs.append(Job(layout, site, frame, (seed, index), floor_polygon(room), room.openings or (), (), obstacles))
+            pieces = [piece for piece in room.objects if piece.category in config.categories]
+            _wish(job.layout, pieces, room, np.random.default_rng([seed, index]))
+        jobs.append(job)
     counts = [int(job.layout.present.sum()) for job in jobs]
     for _ in search(jobs, engine, plan):
         pass
@@ -86,6 +96,13 @@ def _wish(layout: Layout, pieces: Sequence[Piece], room: Room, rng: np.random.Ge
             layout.pair_wish[0, slot, anchor, PAIR_WISHES.index(kind)] = True
 
 
+def _well_spread(examples: Examples) -> Examples:
+    """Without the teacher's rooms that leave a wing bare."""
+    layout, site, _, kind, _ = examples
+    kept = (kind != TAUGHT) | (bare_floor(layout, site) < MOST_BARE * site.area)
+    return tree_map(lambda field: field[kept], examples)
+
+
 def _open_walls(examples: Examples, rng: np.random.Generator) -> Examples:
     """In some rooms, turns walls that nothing stands against into the open edges of a zone."""
     layout, site = examples.layout, examples.site
@@ -106,18 +123,17 @@ class _Worker:
 
     def make(self, sources: np.ndarray, seed: int, taught: bool) -> list[Examples]:
         rng = np.random.default_rng(seed)
-        unusual = (rng.random(len(sources)) < 0.4) & taught
         if taught and self.teacher:
-            rooms = [self.varier.elsewhere(i, rng, odd) for i, odd in zip(sources, unusual, strict=True)]
-            jobs = settle(rooms, self.teacher, TEACH, seed, set(np.flatnonzero(unusual)))
+            kinds = np.where(rng.random(len(sources)) < 0.4, UNUSUAL, TAUGHT)
+            rooms = [self.varier.elsewhere(i, rng, kind == UNUSUAL) for i, kind in zip(sources, kinds, strict=True)]
+            jobs = settle(rooms, self.teacher, TEACH, seed, set(np.flatnonzero(kinds == UNUSUAL)))
         else:
-            jobs = settle([self.varier.similar(i, rng) for i in sources], self.plain, SETTLE, seed)
-        # Plain, taught and unusual variants count as three sources, so that each kind weighs the same.
-        labels = sources + (int(taught) + unusual) * len(self.varier.rooms)
-        kept = [
-            (job.layout, job.site, int(i), not odd) for job, i, odd in zip(jobs, labels, unusual, strict=True) if job
-        ]
-        return [_open_walls(bucket, rng) for bucket in pack(kept)]
+            joined = [self.varier.joined(i, rng) if rng.random() < 0.25 else None for i in sources]
+            kinds = np.array([JOINED if room else PLAIN for room in joined])
+            rooms = [room or self.varier.similar(i, rng) for i, room in zip(sources, joined, strict=True)]
+            jobs = settle(rooms, self.plain, SETTLE, seed)
+        kept = [(job.layout, job.site, int(i), int(k)) for job, i, k in zip(jobs, sources, kinds, strict=True) if job]
+        return [_open_walls(_well_spread(bucket), rng) for bucket in pack(kept)]
 
 
 def _start_worker(*arguments: Any) -> None:
@@ -135,7 +151,7 @@ def prepare(
     """Tries `variants` of each tidy room, on every core, and returns a bucket of examples for each of SHAPES."""
     order = np.random.default_rng(seed).permutation(len(rooms) * variants) % len(rooms)
     chunks = np.array_split(order, max(math.ceil(len(order) / CHUNK), 2 if teacher else 1))
-    tasks = [(chunk, seed * len(chunks) + k, teacher is not None and k % 3 > 0) for k, chunk in enumerate(chunks)]
+    tasks = [(chunk, seed * len(chunks) + k, teacher is not None and k % 2 > 0) for k, chunk in enumerate(chunks)]
     setup = rooms, config, teacher, device
     if len(tasks) <= 2:
         made = [_Worker(*setup).make(*task) for task in tasks]

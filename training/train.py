@@ -23,16 +23,18 @@ from ..core.options import Options
 from ..core.room import Room
 from ..core.roomfile import read_rooms
 from ..core.text import load_clip
+from . import balance
 from .bank import Bank, build_bank, whitening
 from .calibrate import calibrate
 from .examples import Examples, load_examples, save_examples
 from .loss import losses
 from .optimiser import Optimiser
-from .prepare import prepare
+from .prepare import as_drawn, prepare
 from .scannet import read_scans
 from .variants import OBSTACLE, tidy
 
 SCAN_SHARE, CHECKPOINT_SECONDS = 0.02, 60
+FINE_RATE = 0.35  # of the learning rate, for a network that is already trained
 
 
 @dataclass(frozen=True)
@@ -74,16 +76,6 @@ def start_network(rooms: Sequence[Room], settings: Settings) -> Network:
     network.category_bias.zero_()
     network.count_scale.fill_(1)
     return network
-
-
-def _chances(buckets: Sequence[Examples]) -> list[Tensor]:
-    """Each example's chance. A room counts about once however many of its variants survive, and rare types more."""
-    sources, types = (
-        torch.cat(fields) for fields in zip(*((b.source, b.site.room_type) for b in buckets), strict=True)
-    )
-    survivors = sources.bincount()[sources].float()
-    chances = types.bincount()[types] ** -0.25 / survivors.clamp(min=0.4 * survivors.median())
-    return list((chances / chances.sum()).split([len(bucket.source) for bucket in buckets]))
 
 
 @torch.no_grad()
@@ -132,7 +124,9 @@ def train(files: Sequence[Path], output: Path, settings: Settings, resume: bool 
         network.text_mean, network.text_whitening = whitening(bank, network.config.width)
     tqdm.write(f"{count} variants of {len(rooms)} of the {len(drawn)} rooms, with {len(held)} held out")
     tqdm.write(f"{len(bank.embeddings) - 1} sentences (they need CLIP: see 'furnisher clip')")
-    chances = [*_chances(buckets), torch.full([len(scanned.source)], SCAN_SHARE / max(len(scanned.source), 1))]
+    config = network.config
+    chances = balance.chances(buckets, as_drawn(rooms, config), len(config.categories) + 1, len(config.room_types) + 1)
+    chances = [*chances, torch.full([len(scanned.source)], SCAN_SHARE / max(len(scanned.source), 1))]
     buckets, chances, validation, bank = tree_map(
         lambda t: t.to(device), ([*buckets, scanned], chances, validation, bank)
     )
@@ -176,7 +170,9 @@ def fit(
     with tqdm(total=1, initial=done, bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}", mininterval=10) as bar:
         while done < 1:
             k = int(rng.choice(len(shares), p=shares / shares.sum()))
-            rate = torch.tensor(min((count + 1) / 50, 1.0, 1.3 * (1 - done)))
+            rate = torch.tensor(
+                min((count + 1) / 50, 1.0, 1.3 * (1 - done)) * (FINE_RATE if settings.start_from else 1)
+            )
             loss = graphs.run(k, step, k, rate) if graphs else step(k, rate)
             mean, count = 0.98 * mean + 0.02 * loss.cpu().numpy() if mean.any() else loss.cpu().numpy(), count + 1
             done = min(

@@ -12,13 +12,20 @@ import shapely
 from shapely.geometry import LineString, Polygon
 from shapely.geometry.polygon import orient
 
-from ..core.categories import BEDS, CATEGORIES, ESSENTIALS, HANGING, SEATS, TABLES
+from ..core.categories import BEDS, CATEGORIES, ESSENTIALS, HANGING, SEATS, TABLES, tagged
 from ..core.encode import frame_of
 from ..core.geometry import floor_polygon, footprint
 from ..core.room import Opening, Piece, Point, Ring, Room
 
 OBSTACLE = "obstacle"
 DESK_SEATS = {"desk": "chair", "dressing_table": "stool"}
+# For a type of room: the types of its wings, each with the piece that the room may not have yet, and the whole's type.
+WINGS: dict[str | None, dict[str, tuple[str, str]]] = {
+    "bedroom": {"study": ("desk", "bedroom")},
+    "kids_room": {"study": ("desk", "kids_room")},
+    "living_room": {"dining_room": ("dining_table", "living_dining"), "study": ("desk", "living_room")},
+    "living_dining": {"study": ("desk", "living_dining")},
+}
 
 
 def warp(room: Room, move: Callable[[complex], complex], turn: Callable[[complex], complex]) -> Room:
@@ -78,7 +85,7 @@ def tidy(room: Room) -> Room | None:
 
 def is_whole(room: Room) -> bool:
     kinds = [piece.category for piece in room.objects]
-    seated = "dining_table" not in kinds or sum(kind in SEATS for kind in kinds) > 1
+    seated = "dining_table" not in kinds or sum(kind in SEATS - {"armchair", "stool"} for kind in kinds) > 1
     return (
         len(kinds) > 1 and seated and all(set(group) & set(kinds) for group in ESSENTIALS.get(room.room_type or "", ()))
     )
@@ -91,8 +98,9 @@ class Varier:
         self.rooms = rooms
         self.extents = np.array([np.max(room.floor, 0) for room in rooms])
         self.areas = np.array([floor_polygon(room).area for room in rooms])
-        self.pieces = defaultdict(list)
+        self.pieces, self.of_type = defaultdict(list), defaultdict(list)
         for room in rooms:
+            self.of_type[room.room_type].append(room)
             for piece in room.objects:
                 self.pieces[piece.category].append(piece)
 
@@ -101,21 +109,33 @@ class Varier:
         room, extent = self.rooms[index], self.extents[index]
         if rng.random() < 0.35:
             ratios = np.concatenate([self.extents, self.extents[:, ::-1]]) / extent
-            other = rng.choice(np.flatnonzero(((ratios > 0.9) & (ratios < 1.25)).all(1)))
+            other = rng.choice(np.flatnonzero(((ratios > 0.88) & (ratios < 1.15)).all(1)))
             shell = self.rooms[other] if other < len(self.rooms) else quarter_turn(self.rooms[other - len(self.rooms)])
             shell = stretch(shell, *rng.choice([-1, 1], 2))
             room = replace(shell, objects=stretch(room, *ratios[other]).objects, room_type=room.room_type)
         else:
-            room = stretch(room, *np.exp(rng.normal(0.03, 0.08, 2)))
+            room = stretch(room, *np.exp(rng.normal(0, 0.07, 2)))
         return furbish(self._resized(room, rng), rng)
+
+    def joined(self, index: int, rng: np.random.Generator) -> Room | None:
+        """The room with another opened into it as a wing, where its type has such wings and one fits."""
+        room = self.rooms[index]
+        kinds = {piece.category for piece in room.objects}
+        wings = [(wing, whole) for wing, (main, whole) in WINGS.get(room.room_type, {}).items() if main not in kinds]
+        for wing, whole in (wings[k] for k in rng.integers(len(wings), size=12)) if wings else ():
+            if others := self.of_type[wing]:
+                other = others[rng.integers(len(others))]
+                if both := _join(_any_way_round(room, rng), _any_way_round(other, rng), rng):
+                    return furbish(self._resized(replace(both, room_type=whole), rng), rng)
+        return None
 
     def elsewhere(self, index: int, rng: np.random.Generator, unusual: bool) -> Room:
         """The room's pieces, still to be laid out, on any floor of about its area. Prompts ask for `unusual` mixes."""
         room, ratios = self.rooms[index], self.areas / self.areas[index]
-        low, high = (1.1, 2.6) if unusual else (0.9, 1.2)
+        low, high = (1.1, 2.6) if unusual else (0.82, 1.15)
         shell = self.rooms[rng.choice(np.append(np.flatnonzero((ratios > low) & (ratios < high)), index))]
         shell = stretch(shell, *np.exp(rng.normal(0, 0.08, 2)))
-        if rng.random() < 0.4:
+        if rng.random() < 0.5:
             shell = Room(_plain_floor(floor_polygon(shell).area, rng), height=shell.height)
         pieces = list(room.objects)
         if unusual:
@@ -142,10 +162,44 @@ class Varier:
         return replace(room, objects=tuple(pieces))
 
 
+def _any_way_round(room: Room, rng: np.random.Generator) -> Room:
+    room = stretch(room, *rng.choice([-1, 1], 2) * np.exp(rng.normal(0, 0.05, 2)))
+    return quarter_turn(room) if rng.random() < 0.5 else room
+
+
+def _join(room: Room, wing: Room, rng: np.random.Generator) -> Room | None:
+    """Puts a wing on the room's +X side and takes the wall between them away, with what little stood against it."""
+    (x, y), (dx, dy) = np.max(room.floor, 0), np.max(wing.floor, 0)
+    shift = complex(x + dx - 0.002, rng.choice([y - dy, 0, y + 2.4 - dy - 2.4 * rng.random()], p=[0.6, 0.2, 0.2]))
+    wing = warp(wing, lambda z: z + shift, lambda z: z)
+    floors = floor_polygon(room), floor_polygon(wing)
+    seam, whole = shapely.intersection(*floors), shapely.union(*floors).simplify(0.05)
+    pieces = (*room.objects, *wing.objects)
+    loose = [p for p in pieces if p.category not in HANGING and footprint(p).distance(seam) < 0.3]
+    if seam.length < 4.4 or whole.geom_type != "Polygon" or whole.interiors or len(loose) > 2:
+        return None
+    if any(piece.category in tagged("main", "table") for piece in loose):
+        return None
+    windows = [opening for opening in wing.openings or () if opening.kind == "window"]
+    openings = [o for o in (*(room.openings or ()), *windows) if LineString([o.start, o.end]).distance(seam) > 0.1]
+    return Room(
+        tuple(whole.exterior.coords[:-1]),
+        openings=tuple(openings) if any(opening.kind == "door" for opening in openings) else None,
+        objects=tuple(piece for piece in pieces if piece not in loose),
+        height=room.height,
+    )
+
+
 def _plain_floor(area: float, rng: np.random.Generator) -> Ring:
-    """Mostly a rectangle, as artists model first; sometimes slanted, many-sided or round, as flats seldom are."""
+    """Mostly a rectangle, as artists model first; sometimes winged, slanted or round, as flats seldom are."""
     kind = rng.random()
-    if kind < 0.88:
+    if kind < 0.4 and area > 13:
+        x, y = rng.uniform(-0.2, 0.4, 2)
+        cuts = [[(x, y, 1, 1)], [(x / 2 + 0.45, y, 1, 1), (-1, y, -x / 2 - 0.45, 1)], [(-0.25, y, 0.25, 1)]]
+        cut = shapely.union_all([shapely.box(*box) for box in cuts[rng.choice(2 + (area > 24))]])
+        corners = np.array((shapely.box(-1, -1, 1, 1) - cut).exterior.coords[:-1])
+        corners = corners[:, ::-1] if rng.random() < 0.3 else corners
+    elif kind < 0.88:
         corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], float)
         corners[2:, 0] += rng.uniform(-0.5, 0.5, 2) * (kind > 0.76)
     else:

@@ -26,6 +26,11 @@ def choose_device(name: str = "auto") -> tuple[torch.device, str]:
     return torch.device("cpu"), "it was chosen" if name == "cpu" else why
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the device multiplies in bfloat16 natively, which makes training about three times as fast."""
+    return device.type == "cuda" or (device.type == "cpu" and torch.cpu._is_avx512_bf16_supported())
+
+
 class Graphs:
     """Records a function of tensors once for each key as a CUDA graph, and replays it with no Python between kernels.
 

@@ -1,13 +1,16 @@
 import json
 import math
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
+import shapely
 import torch
 
 from furnisher.cli import main
 from furnisher.core.encode import Frame, encode_layout, encode_site
+from furnisher.core.geometry import floor_polygon
 from furnisher.core.model.network import Config, Network
 from furnisher.core.model.weights import load_model
 from furnisher.core.options import Options
@@ -16,9 +19,11 @@ from furnisher.core.refine.walkways import is_valid
 from furnisher.core.room import Piece, Room
 from furnisher.core.roomfile import dump_room
 from furnisher.training import train as training
+from furnisher.training.balance import chances
 from furnisher.training.bank import build_bank
 from furnisher.training.calibrate import calibrate
-from furnisher.training.examples import pack
+from furnisher.training.examples import PLAIN, pack
+from furnisher.training.prepare import as_drawn
 from furnisher.training.variants import Varier, stretch, tidy
 
 FLOOR = (-2.5, -1.8), (2.5, -1.8), (2.5, 1.8), (-2.5, 1.8)
@@ -37,7 +42,7 @@ def test_a_tiny_model_learns_two_rooms_by_heart(tmp_path):
     network, rooms = Network(Config(width=72, depth=2, heads=2)), (BEDROOM, LOUNGE)
     config = network.config
     rows = [
-        (encode_layout(r.objects, Frame(), config.categories), encode_site(r, (), Frame(), config.room_types), 0, True)
+        (encode_layout(r.objects, Frame(), config.categories), encode_site(r, (), Frame(), config.room_types), 0, PLAIN)
         for r in rooms
     ]
     bank = build_bank((), (), config, tmp_path / "none", None)[0]
@@ -107,6 +112,31 @@ def test_a_mirrored_room_is_valid_and_variants_differ_but_keep_their_pieces():
     variants = [Varier([BEDROOM, LOUNGE]).similar(0, np.random.default_rng(seed)) for seed in range(10)]
     assert len({(variant.floor, variant.height) for variant in variants}) == 10
     assert all([p.category for p in variant.objects[:2]] == ["double_bed", "wardrobe"] for variant in variants)
+
+
+def test_a_study_joins_a_bedroom_as_its_wing():
+    desk = Piece("desk", (0, 1.15, 0), (1.4, 0.65, 0.75)), Piece("chair", (0, 0.6, 0), (0.5, 0.5, 0.9), math.pi)
+    study = Room(((-1.5, -1.5), (1.5, -1.5), (1.5, 1.5), (-1.5, 1.5)), room_type="study", objects=desk)
+    varier = Varier([BEDROOM, study])
+    for seed in range(5):
+        room = varier.joined(0, np.random.default_rng(seed))
+        assert room.room_type == "bedroom"
+        assert {"double_bed", "desk", "chair"} <= {piece.category for piece in room.objects}
+        assert floor_polygon(room).area > 20
+        assert all(shapely.contains_xy(floor_polygon(room), *piece.location[:2]) for piece in room.objects)
+    assert varier.joined(1, np.random.default_rng(0)) is None
+
+
+def test_balancing_draws_the_designers_sizes_as_often_as_they_chose_them():
+    def rooms(narrow, wide):
+        bed, wardrobe = BEDROOM.objects
+        widths = [1.6] * narrow + [2.3] * wide
+        return [replace(BEDROOM, objects=(replace(bed, size=(w, 2.1, 1.0)), wardrobe)) for w in widths]
+
+    config = Config()
+    found = chances(as_drawn(rooms(16, 4), config), as_drawn(rooms(5, 5), config), 29, 7)[0]
+    assert float(found.sum()) == pytest.approx(1)
+    assert float(found[16:].sum()) == pytest.approx(0.5, abs=0.02)
 
 
 def test_calibration_moves_toward_what_the_rooms_hold():
