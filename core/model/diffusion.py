@@ -15,6 +15,7 @@ from ..boxes import unit
 from ..tensors import Layout, Site, trait
 
 POSITION_SCALE, FRONT_SCALE = 1.8, 1.4  # to about unit variance
+FORGETTING = 5  # 1 would be the posterior of the forward process
 
 
 def size_scales(count: int) -> Tensor:
@@ -49,8 +50,10 @@ def estimate(x_t: Tensor, v: Tensor, t: float) -> Tensor:
 
 
 def step_back(x_t: Tensor, x_0: Tensor, t: float, s: float, eps: Tensor) -> Tensor:
-    """A draw from q(x_s | x_t, x_0), for s < t."""
+    """A draw of x_s given x_t and x_0, for s < t, with the forward process's marginals (Song et al. 2021).
+
+    It keeps less of x_t's noise than q(x_s | x_t, x_0) does, which lets two pieces that took one place come apart.
+    """
     (alpha_t, sigma_t), (alpha_s, sigma_s) = ((math.cos(u * math.pi / 2), math.sin(u * math.pi / 2)) for u in (t, s))
-    kept = (alpha_t * sigma_s / (alpha_s * sigma_t)) ** 2
-    mean = kept * alpha_s / max(alpha_t, 1e-12) * x_t + (1 - kept) * alpha_s * x_0
-    return mean + sigma_s * math.sqrt(1 - kept) * eps
+    kept = (alpha_t * sigma_s / (alpha_s * sigma_t)) ** FORGETTING
+    return alpha_s * x_0 + sigma_s * (kept * (x_t - alpha_t * x_0) / sigma_t + math.sqrt(1 - kept**2) * eps)

@@ -10,13 +10,12 @@ from ..tensors import FRONT, GEOMETRY, KIND, POSITION, SIZE, Layout, Site
 from .diffusion import POSITION_SCALE, estimate, from_state, step_back, to_state
 from .network import Network
 
-STEPS = 12
-TIMES = [(1 - step / STEPS) ** 1.9 for step in range(STEPS + 1)]  # most at low noise, where collisions are settled
-# Scale the noise added on the way. Less keeps pieces out of walls; more makes up for few steps, which narrow the sizes.
-PLACE_NOISE, SIZE_NOISE = 0.75, 1.45
+TIMES = 1, 0.68, 0.5, 0.39, 0.31, 0.25, 0.2, 0.155, 0.115, 0.08, 0.05, 0.02, 0  # most where collisions are settled
+STEPS = len(TIMES) - 1
+SIZE_NOISE = 1.35  # scales the noise added to sizes on the way, since few steps narrow them
 # Selection favours small pieces, so guided samples lean to larger ones, to keep the designers' cover of the floor.
-LARGER = 0.07
-GUIDED = 3, 5, 7  # the steps at which constraints push on the estimate
+LARGER = 0.035
+GUIDED = 2, 4, 6  # the steps at which constraints push on the estimate
 Steer = Callable[[Layout, int], Tensor]
 Guide = Callable[[Layout, Site], Tensor]
 
@@ -58,9 +57,7 @@ def arrange(
     context, known = network.context(layout, site, text), layout.known
     given, x = to_state(layout, site, network.sizes), eps[:, 0]
     x_y, w_d, h, front = eps.split([2, 2, 1, 2], -1)
-    eps = torch.cat(
-        [PLACE_NOISE * x_y, SIZE_NOISE * (w_d + LARGER * bool(guide)), SIZE_NOISE * h, PLACE_NOISE * front], -1
-    )
+    eps = torch.cat([x_y, SIZE_NOISE * (w_d + LARGER * bool(guide)), SIZE_NOISE * h, front], -1)
     for step, (t, s) in enumerate(pairwise(TIMES)):
         x = torch.where(known[..., GEOMETRY], given, x)
         x_0 = estimate(x, network(x, torch.full_like(site.area, t), layout, site, context)[0], t)

@@ -7,7 +7,7 @@ import torch
 from furnisher.core.encode import Frame, encode_layout, encode_site
 from furnisher.core.engine import Engine
 from furnisher.core.model import sampler
-from furnisher.core.model.diffusion import corrupt, estimate, from_state, size_scales, step_back, to_state
+from furnisher.core.model.diffusion import FORGETTING, corrupt, estimate, from_state, size_scales, step_back, to_state
 from furnisher.core.model.weights import load_model
 from furnisher.core.refine.inventory import steer
 from furnisher.core.room import Opening, Piece, Room
@@ -55,7 +55,8 @@ def test_a_step_back_has_the_forward_process_s_moments(t, s):
     x_s = step_back(x_t, torch.full_like(x_t, 1.5), t, s, second)
     assert x_s.mean() == pytest.approx(alpha_s * 1.5, abs=0.01)
     assert x_s.std() == pytest.approx(sigma_s, abs=0.01)
-    assert torch.stack([x_s, x_t]).cov()[0, 1] == pytest.approx(alpha_t / alpha_s * sigma_s**2, abs=0.01)
+    correlation = alpha_t * sigma_s / (alpha_s * sigma_t)  # in the forward process
+    assert torch.stack([x_s, x_t]).cov()[0, 1] == pytest.approx(sigma_s * sigma_t * correlation**FORGETTING, abs=0.01)
 
 
 def test_the_state_gives_the_layout_back(network):
