@@ -15,12 +15,12 @@ from ..core.categories import HANGING
 from ..core.model.diffusion import size_scales, to_state
 from ..core.refine.contacts import is_edge
 from ..core.tensors import among, best, others, take
-from .examples import PLAIN, SHARES, TAUGHT, Examples
+from .examples import JOINED, PLAIN, SHARES, TAUGHT, Examples
 
 SIZES, GAPS = (-1.0, -0.5, 0.0, 0.5, 1.0, 1.5), (0.1, 0.3, 0.6, 1.2)  # in spreads of the log size, and in metres
 AREAS, COVERS = (8, 11, 14, 18, 24, 32, 42), (0.2, 0.28, 0.35, 0.42, 0.5, 0.6)
 BINS, PIECE_TRAITS = 8, 5
-STIFFNESS = 0.004  # holds the weights back where no variant can follow the designers, as with their collisions
+STIFFNESS = 0.015  # holds the weights back where no variant can follow the designers, as with their collisions
 MOST_WEIGHT = 8.0
 
 
@@ -68,9 +68,9 @@ def chances(buckets: Sequence[Examples], drawn: Sequence[Examples], categories: 
     """Each example's chance, given the designers' rooms as `drawn`. Rare types count more than their share."""
     (source, kind, room_type), drawn_type = _joined(buckets), _joined(drawn)[2]
     boost = drawn_type.bincount(minlength=types).clamp(min=1) ** -0.25
-    # A room counts about once for each kind of variant, however many of them survive.
+    # A room counts about once for each kind of variant, however many of them survive. A joined one is a new room.
     origin = source * len(SHARES) + kind
-    survivors, weight = origin.bincount()[origin].float(), torch.zeros(len(source))
+    survivors, weight = torch.where(kind == JOINED, 1.0, origin.bincount()[origin]), torch.zeros(len(source))
     for k in kind.unique().tolist():
         mine = (kind == k) * boost[room_type] / survivors.clamp(min=0.4 * survivors[kind == k].median())
         weight += SHARES[k] * mine / mine.sum()

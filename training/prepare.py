@@ -28,13 +28,13 @@ from ..core.model.network import Config, Network
 from ..core.model.weights import load_model
 from ..core.refine.judge import bare_floor
 from ..core.room import Piece, Room
-from ..core.search import CLEAR, DROP, FRESH, KEEP, REDO, WIDEN, Job, Plan, search
+from ..core.search import CLEAR, DROP, FRESH, FULL, KEEP, REDO, WIDEN, Job, Plan, search
 from ..core.tensors import OPEN, PAIR_WISHES, WALL, Layout
 from .examples import JOINED, PLAIN, SHAPES, TAUGHT, UNUSUAL, Examples, pack
 from .variants import Varier, is_whole
 
 SETTLE = Plan("full", ((KEEP,), (KEEP,), (DROP, DROP), (DROP, CLEAR), (CLEAR,)))
-TEACH = Plan("full", ((FRESH, FRESH), (REDO, WIDEN), (DROP, REDO)))
+TEACH = Plan("full", ((FRESH, FRESH), (REDO, WIDEN), (DROP, REDO)), good_enough=FULL.good_enough)
 MOST_LOST = 0.25  # of a room's pieces
 MOST_BARE = 0.03  # of its floor
 CHUNK = 768
@@ -128,7 +128,7 @@ class _Worker:
             rooms = [self.varier.elsewhere(i, rng, kind == UNUSUAL) for i, kind in zip(sources, kinds, strict=True)]
             jobs = settle(rooms, self.teacher, TEACH, seed, set(np.flatnonzero(kinds == UNUSUAL)))
         else:
-            joined = [self.varier.joined(i, rng) if rng.random() < 0.25 else None for i in sources]
+            joined = [self.varier.joined(i, rng) for i in sources]
             kinds = np.array([JOINED if room else PLAIN for room in joined])
             rooms = [room or self.varier.similar(i, rng) for i, room in zip(sources, joined, strict=True)]
             jobs = settle(rooms, self.plain, SETTLE, seed)

@@ -113,8 +113,8 @@ def train(files: Sequence[Path], output: Path, settings: Settings, resume: bool 
             save_examples(prepare(source, network.config, variants, settings.seed, teacher, device), file)
         return load_examples(file) if source else []
 
-    buckets = examples("variants", rooms, settings.variants, settings.teacher)
-    validation = examples("validation", held, 4, None)
+    buckets = examples("training", rooms, settings.variants, settings.teacher)
+    validation = examples("held-out", held, 4, None)
     count = sum(len(bucket.source) for bucket in buckets)
     if not count:
         raise RoomError("No room could be repaired into a valid one: check that sizes are in metres and yaw in radians")

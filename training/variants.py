@@ -19,12 +19,12 @@ from ..core.room import Opening, Piece, Point, Ring, Room
 
 OBSTACLE = "obstacle"
 DESK_SEATS = {"desk": "chair", "dressing_table": "stool"}
-# For a type of room: the types of its wings, each with the piece that the room may not have yet, and the whole's type.
-WINGS: dict[str | None, dict[str, tuple[str, str]]] = {
-    "bedroom": {"study": ("desk", "bedroom")},
-    "kids_room": {"study": ("desk", "kids_room")},
-    "living_room": {"dining_room": ("dining_table", "living_dining"), "study": ("desk", "living_room")},
-    "living_dining": {"study": ("desk", "living_dining")},
+# For a type of room: how many of its variants get a wing, and the wings' types, each with the piece that the room may
+# not have yet and the type of the whole.
+WINGS: dict[str | None, tuple[float, list[tuple[str, str, str]]]] = {
+    "bedroom": (0.08, [("study", "desk", "bedroom")]),
+    "kids_room": (0.1, [("study", "desk", "kids_room")]),
+    "living_room": (0.6, [("dining_room", "dining_table", "living_dining")] * 3 + [("study", "desk", "living_room")]),
 }
 
 
@@ -118,11 +118,13 @@ class Varier:
         return furbish(self._resized(room, rng), rng)
 
     def joined(self, index: int, rng: np.random.Generator) -> Room | None:
-        """The room with another opened into it as a wing, where its type has such wings and one fits."""
+        """Sometimes, the room with another opened into it as a wing."""
         room = self.rooms[index]
-        kinds = {piece.category for piece in room.objects}
-        wings = [(wing, whole) for wing, (main, whole) in WINGS.get(room.room_type, {}).items() if main not in kinds]
-        for wing, whole in (wings[k] for k in rng.integers(len(wings), size=12)) if wings else ():
+        kinds, (share, choices) = {piece.category for piece in room.objects}, WINGS.get(room.room_type, (0, []))
+        wings = [(wing, whole) for wing, main, whole in choices if main not in kinds]
+        for wing, whole in (
+            (wings[k] for k in rng.integers(len(wings), size=12)) if wings and rng.random() < share else ()
+        ):
             if others := self.of_type[wing]:
                 other = others[rng.integers(len(others))]
                 if both := _join(_any_way_round(room, rng), _any_way_round(other, rng), rng):
@@ -193,7 +195,7 @@ def _join(room: Room, wing: Room, rng: np.random.Generator) -> Room | None:
 def _plain_floor(area: float, rng: np.random.Generator) -> Ring:
     """Mostly a rectangle, as artists model first; sometimes winged, slanted or round, as flats seldom are."""
     kind = rng.random()
-    if kind < 0.4 and area > 13:
+    if kind < 0.5 and area > 13:
         x, y = rng.uniform(-0.2, 0.4, 2)
         cuts = [[(x, y, 1, 1)], [(x / 2 + 0.45, y, 1, 1), (-1, y, -x / 2 - 0.45, 1)], [(-0.25, y, 0.25, 1)]]
         cut = shapely.union_all([shapely.box(*box) for box in cuts[rng.choice(2 + (area > 24))]])

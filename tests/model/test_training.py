@@ -118,8 +118,9 @@ def test_a_study_joins_a_bedroom_as_its_wing():
     desk = Piece("desk", (0, 1.15, 0), (1.4, 0.65, 0.75)), Piece("chair", (0, 0.6, 0), (0.5, 0.5, 0.9), math.pi)
     study = Room(((-1.5, -1.5), (1.5, -1.5), (1.5, 1.5), (-1.5, 1.5)), room_type="study", objects=desk)
     varier = Varier([BEDROOM, study])
-    for seed in range(5):
-        room = varier.joined(0, np.random.default_rng(seed))
+    rooms = [room for seed in range(80) if (room := varier.joined(0, np.random.default_rng(seed)))]
+    assert 2 < len(rooms) < 20
+    for room in rooms:
         assert room.room_type == "bedroom"
         assert {"double_bed", "desk", "chair"} <= {piece.category for piece in room.objects}
         assert floor_polygon(room).area > 20
