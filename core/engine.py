@@ -17,11 +17,17 @@ from .model.weights import load_model, weights_file
 from .refine.finish import rest
 from .refine.inventory import steer
 from .refine.judge import Verdict, judge
-from .refine.repair import nudge, refine
+from .refine.repair import nudge, part, refine
 from .tensors import Layout, Site
 
 CPU_TOKENS = 1024  # slots in one pass, few enough to stay in the cache
 CUDA_ROWS = 128  # every pass has exactly as many, since cuBLAS rounds differently for each batch size
+FINISHES: dict[str, Callable[[Layout, Site], Layout]] = {
+    "full": refine,
+    "gentle": functools.partial(refine, gentle=True),
+    "least": part,
+    "raw": rest,
+}
 
 
 class Engine:
@@ -51,7 +57,7 @@ class Engine:
     ) -> tuple[Layout, Verdict]:
         """Draws what `start` does not know (nothing without `eps`), then refines what `known` leaves free.
 
-        `how` is "full", "gentle" or "raw".
+        `how` is a key of FINISHES.
         """
         return self._run(self._propose, start, known, site, text, eps, how)
 
@@ -75,7 +81,7 @@ class Engine:
                 drawn = sampler.arrange(self._network, told, site, text, eps, None if how == "raw" else nudge)
             start = start._replace(position=drawn.position, size=drawn.size, front=drawn.front)
         layout = start._replace(known=known)
-        layout = rest(layout, site) if how == "raw" else refine(layout, site, how == "gentle")
+        layout = FINISHES[how](layout, site)
         return layout, judge(layout, site)
 
     def _precision(self) -> torch.autocast:

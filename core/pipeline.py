@@ -16,11 +16,15 @@ from .options import Options
 from .outline import label
 from .request import Request, check_options, make_request
 from .room import Piece, Reading, Room
-from .search import FULL, GENTLE, RAW, Plan, search
+from .search import FULL, GENTLE, LEAST, RAW, Plan, search
 from .steps import finished
 from .text import Clip, load_clip
 
 Steps = Generator[float, None, list[Room]]
+FALLBACKS = (
+    (GENTLE, "No other arrangement fits, so the room was only tidied"),
+    (LEAST, "The room is too full to tidy, so pieces were only moved where they overlapped"),
+)
 
 
 def furnish(rooms: Sequence[Room], options: Options) -> list[Room]:
@@ -92,11 +96,12 @@ def _furnish(rooms: Sequence[Room], options: Options, engine: Engine) -> Steps:
             )
     plan = RAW if options.raw else GENTLE if options.gentle and options.mode == "rearrange" else FULL
     yield from lay_out([work for work in works if not (options.raw and work.tasks)], plan)
-    if plan is FULL and options.mode == "rearrange":  # a very full room may only fit much as it stands
-        stuck = [work for work in works if any(task.job.broken for task in work.tasks)]
-        yield from (0.95 for _ in lay_out(stuck, GENTLE))
-        for work in stuck:
-            work.given = replace(work.given, notes=("No other arrangement fits, so the room was only tidied",))
+    if options.mode == "rearrange" and not options.raw:  # a very full room may only fit much as it stands
+        for milder, note in FALLBACKS[plan is GENTLE :]:
+            stuck = [work for work in works if any(task.job.broken for task in work.tasks)]
+            yield from (0.95 for _ in lay_out(stuck, milder))
+            for work in stuck:
+                work.given = replace(work.given, notes=(note,))
     results = []
     for work in works:
         try:

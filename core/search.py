@@ -35,6 +35,7 @@ class Plan(NamedTuple):
     how: str
     rounds: tuple[tuple[int, ...], ...]
     patience: int = 99  # after this many rounds only a room that is still broken goes on
+    good_enough: float = np.inf  # a faultless room that costs more is drawn afresh in the next two rounds
 
 
 RAW = Plan("raw", ((FRESH,),))
@@ -50,8 +51,10 @@ FULL = Plan(
         *[(CLEAR, DROP, REDO, WIDEN, FRESH, FRESH, FRESH, FRESH)] * 6,
     ),
     patience=6,
+    good_enough=2.0,
 )
 GENTLE = Plan("gentle", ((KEEP,), (KEEP,), *[(REDO,) * 4] * 3, *[(REDO, WIDEN, WIDEN, WIDEN)] * 3), patience=2)
+LEAST = Plan("least", ((KEEP,),))
 
 
 @dataclass
@@ -144,7 +147,11 @@ def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan:
         # A prompt may ask the impossible, so a late round that brings it no nearer is the last one spent on that.
         hopeful = {row for row in active if stage < 4 or jobs[row].faults[:3].any() or jobs[row].cost < before[row] - 1}
         active = [
-            r for r in active if jobs[r].broken or (jobs[r].faults.any() and r in hopeful and stage < plan.patience)
+            row
+            for row in active
+            if jobs[row].broken
+            or (jobs[row].faults.any() and row in hopeful and stage < plan.patience)
+            or (jobs[row].cost > plan.good_enough and stage < 3)
         ]
         if not active:
             return
@@ -152,6 +159,7 @@ def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan:
 
 def _start(best: Layout, wanted: Tensor, faulty: Tensor, recipe: Tensor, dice: Tensor) -> Layout:
     """The layouts that the candidates start from: the best so far, with what stays marked as known."""
+    recipe = torch.where(faulty.any(-1, keepdim=True) | (recipe == KEEP), recipe, FRESH)
     gap = torch.where(faulty[:, None], relate(bodies(best), bodies(best)).gap, 99.0).amin(-1)
     spare = best.present & ~essential(best)
     # Where only pieces that have to stay are at fault, a spare one near them makes way.

@@ -84,7 +84,7 @@ def _square(layout: Layout, site: Site, walls: Pairs, backed: Tensor, wall: Tens
     cos, sin = at(walls.cos, nearby), at(walls.sin, nearby)
     ahead = cos.abs() >= sin.abs()
     square = along(pick(site.front, nearby), ~ahead * sin.sign(), ahead * cos.sign())
-    turns = ~layout.fixed & (at(straight, nearby) > 0.96 * among(layout, {"armchair", "chair", "floor_lamp", "plant"}))
+    turns = ~layout.fixed & (at(straight, nearby) > 0.98 * among(layout, {"armchair", "chair", "floor_lamp", "plant"}))
     front = torch.where(turns[..., None], square, layout.front)
     return layout._replace(front=torch.where(backed[..., None], pick(site.front, wall), front))
 

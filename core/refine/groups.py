@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor
 
-from ..boxes import Pairs, along, bodies, dot, fixtures, length, relate, side_of, sign
+from ..boxes import Pairs, along, bodies, dot, fixtures, length, relate, side_of, sign, unit
 from ..categories import BEDS, HANGING, SEATS, SOFAS, TABLES
 from ..tensors import SIZE, WALL, Layout, Site, among, at, best, others, pick, ranks, trait
 from .relations import told, wished
@@ -27,6 +27,7 @@ def group(layout: Layout, site: Site, ties: Ties, backed: Tensor, moved: Tensor,
     layout = _nightstands(layout, p, ties)
     layout = _seats(layout, site, p, ties, backed, gentle)
     layout = _coffee_tables(layout, p, ties)
+    layout = _lounge_chairs(layout, ties, backed)
     layout = line_up(layout, ties, backed)
     layout = _companions(layout, p, ties)
     return _lamps(layout, site, ties)
@@ -170,6 +171,16 @@ def _coffee_tables(layout: Layout, p: Pairs, ties: Ties) -> Layout:
     return ties.follow(layout, chosen, sofa, (shift * nests, ahead + depth / 2), front, (loose, loose))
 
 
+def _lounge_chairs(layout: Layout, ties: Ties, backed: Tensor) -> Layout:
+    """Turns a chair toward a coffee table that it would look past."""
+    p = relate(bodies(layout), bodies(layout))
+    chairs = among(layout, {"armchair", "chair"}) & (ties.leader < 0) & ~backed & ~layout.fixed & ~told(layout)
+    gap, table = best(p.gap, chairs[..., None] & among(layout, {"coffee_table"})[:, None] & (p.ay > 0.6 * p.ax.abs()))
+    past = at(p.ax.abs() - p.reach[0], table) + layout.size[..., 0] / 2 > -0.15
+    toward = unit(layout.front + unit(pick(layout.position, table) - layout.position) * 2)
+    return layout._replace(front=torch.where(((gap < 1.3) & past)[..., None], toward, layout.front))
+
+
 def bends(layout: Layout) -> Tensor:
     """The corner sofas that may hold a table in their bend: those still to be built, since a chaise has a side."""
     return among(layout, {"corner_sofa"}) & ~layout.known[..., SIZE].all(-1)
@@ -207,7 +218,7 @@ def _lamps(layout: Layout, site: Site, ties: Ties) -> Layout:
     p, lamps = relate(bodies(layout), bodies(layout)), among(layout, HANGING)
     ceiling, top = site.height[:, None], layout.base + layout.size[..., 2]
     off = torch.maximum(p.bx.abs() - layout.size[:, None, :, 0] / 2, p.by.abs() - layout.size[:, None, :, 1] / 2)
-    pull = 0.25 * among(layout, {"coffee_table"}) + 0.7 * among(layout, {"dining_table"})
+    pull = 0.3 * among(layout, {"coffee_table", "nightstand"}) + 0.7 * among(layout, {"dining_table"})
     lit = (among(layout, LIT) | wished(layout, "above").any(1)) & (top < ceiling - 0.45)
     cost, under = _leaders(layout, off - pull[:, None], lamps, lit)
     chosen, big = (cost < 0.05) & ~layout.fixed & ~wished(layout, "middle"), pick(layout.size, under)
@@ -215,13 +226,17 @@ def _lamps(layout: Layout, site: Site, ties: Ties) -> Layout:
     rank, peers = ranks(chosen, under, torch.where(deep, at(p.by, under), at(p.bx, under)))
     count, axis = peers.sum(-1).clamp(min=1), pick(layout.front, under)
     share = (big[..., :2].amax(-1) / count - 0.08).clamp(min=0.2)
-    shrinks = (chosen & (count > 1))[..., None] & ~layout.known[..., SIZE]
+    shrinks = (chosen & ((count > 1) | pick(among(layout, {"nightstand", "side_table"}), under)))[
+        ..., None
+    ] & ~layout.known[..., SIZE]
     fitted = torch.cat([layout.size[..., :2].minimum(share[..., None]), layout.size[..., 2:]], -1)
     layout = layout._replace(size=torch.where(shrinks, fitted, layout.size))
     pitch = (big[..., :2].amax(-1) / count).maximum(torch.where(peers, layout.size[:, None, :, 0], 0).amax(-1) + 0.05)
     slide = (rank - (count - 1) / 2) * pitch
     front = torch.where(deep[..., None], side_of(axis), axis)
-    layout = ties.follow(layout, chosen, under, (slide * ~deep, slide * deep), front)
+    # A lamp that overhangs gives way to a wall, rather than drag the furniture off it.
+    loose = torch.where(layout.size[..., :2].amax(-1) > big[..., :2].amin(-1), SOFT, RIGID)
+    layout = ties.follow(layout, chosen, under, (slide * ~deep, slide * deep), front, (loose, loose))
     central = lamps & ~chosen & ~layout.fixed & (length(layout.position - site.centroid[:, None]) < 0.7)
     central = central & (central.sum(-1, keepdim=True) == 1)
     layout = layout._replace(position=torch.where(central[..., None], site.centroid[:, None], layout.position))

@@ -23,18 +23,21 @@ def steer(layout: Layout, categories: int) -> Tensor:
     beds, tables, diners = count(*BEDS), count("dining_table"), count("dining_chair")
     stools = count("bar_stool")
     desks, chairs = count("desk", "dressing_table"), count("chair", "stool") + diners * (tables == 0)
-    # Dining chairs come in pairs and with a table, a desk has its seat, and a sofa its coffee table.
+    # Dining chairs come in pairs and with a table, a desk has its seat, a sofa its coffee table, and a
+    # double bed a nightstand.
     unseated = (diners + stools == 0) & (count("chair") < 2)
     owed_diners = (tables > 0) * torch.where(unseated, 2, (diners + stools) % 2)
     owed_table = ((tables == 0) & (diners > desks)).long()
     owed_chairs = (desks - chairs).clamp(min=0)
     owed_coffee = (count(*SOFAS).clamp(max=1) - count("coffee_table")).clamp(min=0)
+    owed_stand = (count("double_bed").clamp(max=1) - count("nightstand", "side_table")).clamp(min=0)
     free = (
         (layout.present & (layout.category == 0)).sum(-1, keepdim=True)
         - owed_diners
         - owed_chairs
         - owed_table
         - owed_coffee
+        - owed_stand
     )
     due = (
         only((owed_diners > 0) & (stools == 0), "dining_chair")
@@ -44,6 +47,7 @@ def steer(layout: Layout, categories: int) -> Tensor:
         | only(owed_chairs > 0, "chair")
     )
     due = due | only((owed_chairs > 0) & (count("desk") == 0), "stool") | only(owed_coffee > 0, "coffee_table")
+    due = due | only(owed_stand > 0, "nightstand")
     barred = (
         only(beds > 0, *BEDS)
         | only(count("nightstand") >= 2 * beds, "nightstand")

@@ -82,7 +82,7 @@ def judge(layout: Layout, site: Site) -> Verdict:
     holds = truth_of(layout, site, pieces, walls)
     unmet = (layout.pair_wish & ~holds.pair).flatten(2).sum(-1) + (layout.room_wish & ~holds.room).sum(-1)
     cramped = taken.sum(-1).clamp(max=1) * trait(layout.category, "clearance")
-    cramped = cramped + 0.3 * (
+    cramped = cramped + 0.8 * (
         among(layout, SOFAS) & (best(walls.gap, (walls.cos > 0.9) & (site.kind == WALL)[:, None])[0] > 0.1)
     )
     wanted = elbow_room(layout, site)

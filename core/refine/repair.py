@@ -42,13 +42,18 @@ class Forces:
         return (on_probes[..., : self.slots] + on_probes[..., self.slots :] - on_bodies).movedim(0, -1)
 
 
-def repair(layout: Layout, site: Site, ties: Ties) -> Layout:
+def repair(layout: Layout, site: Site, ties: Ties, comfort: bool = True) -> Layout:
     found = contacts(layout, site)
     forces, slots = Forces(found, layout), layout.present.shape[1]
     strict = torch.where(found.solid | found.clear, MARGIN, -9.0)
     least, most = wished_gaps(layout, site)
     least = F.pad(least, (0, 0, 0, slots), value=-9.0).maximum(torch.where(found.roomy, 0.0, strict))
-    bounds = (least, F.pad(most, (0, 0, 0, slots), value=99.0)), (strict, None)
+    bounds: tuple[tuple[Tensor, Tensor | None], ...] = (
+        (least, F.pad(most, (0, 0, 0, slots), value=99.0)),
+        (strict, None),
+    )
+    if not comfort:
+        bounds = ((torch.where(found.solid, 0.0, -9.0), None),) * 2
     share = torch.where(found.solid | found.clear, 0.6, 0.3)
     share = torch.cat([share[..., :slots] * 0.6, share[..., slots:]], 2)  # two bodies meet in both their rows
     position, solvers = layout.position, ties.solvers(layout)
@@ -67,6 +72,11 @@ def repair(layout: Layout, site: Site, ties: Ties) -> Layout:
 def refine(layout: Layout, site: Site, gentle: bool = False) -> Layout:
     layout, ties = finish(rest(layout, site), site, gentle)
     return fit_wardrobes(repair(rest(layout, site), site, ties), site)
+
+
+def part(layout: Layout, site: Site) -> Layout:
+    """Only pushes apart what overlaps, for a room too full to be finished."""
+    return repair(rest(layout, site), site, Ties(layout), comfort=False)
 
 
 def nudge(layout: Layout, site: Site) -> Tensor:

@@ -133,6 +133,18 @@ def test_gentle_rearrange_only_tidies():
     assert np.allclose([piece.location[:2] for piece in room.objects], [(3.54, 2.2), (0.21, 2.5)], atol=0.02)
 
 
+@pytest.mark.parametrize("gentle", [False, True])
+def test_rearrange_leaves_a_room_that_only_fits_as_it_stands(gentle):
+    size = (0.5, 0.4, 0.5)  # with no gap to the bed, these just fit
+    packed = (
+        Piece("double_bed", (1.405, 1.05, 0), (1.8, 2.1, 1), math.pi),
+        *(Piece("nightstand", (x, 0.2, 0), size, math.pi) for x in (0.253, 2.557)),
+    )
+    room = one(Room(((0, 0), (2.81, 0), (2.81, 2.7), (0, 2.7)), objects=packed), mode="rearrange", gentle=gentle)
+    assert_valid(room)
+    assert [piece.size for piece in room.objects] == [piece.size for piece in packed]
+
+
 def test_wanted_counts_are_exact_and_density_scales_the_rest():
     got = counts(one(BEDROOM, wanted={"armchair": 2, "nightstand": 0}))
     assert (got["armchair"], got["nightstand"]) == (2, 0)

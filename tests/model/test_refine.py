@@ -139,6 +139,25 @@ def test_two_lamps_share_the_length_of_their_table():
     assert all(footprint(table).covers(footprint(lamp)) for lamp in lamps)
 
 
+def test_a_wide_bedside_lamp_leaves_the_bed_against_its_wall():
+    lamp = Piece("pendant_lamp", (1.8, 4.6, 1.9), (0.9, 0.9, 0.8))
+    pieces = piece("double_bed", 3, 3.9), piece("nightstand", 1.8, 4.75), lamp
+    layout, site, frame = tensors(ROOM, pieces)
+    layout.known[..., 3:6] = True
+    bed, _, lamp = decode_layout(refine(layout, site), frame, NAMES, pieces).values()
+    assert footprint(bed).bounds[3] == pytest.approx(5, abs=0.015)
+    assert footprint(lamp).bounds[3] < 5.012
+
+
+def test_an_armchair_turns_to_a_coffee_table_that_it_would_look_past():
+    table, aside, ahead = refined(
+        piece("coffee_table", 3, 2.5), piece("armchair", 3.9, 3.9), piece("armchair", 3, 1.3, 3.1)
+    )
+    assert -0.7 < aside.yaw < -0.2
+    assert ahead.front == pytest.approx((0, 1), abs=1e-4)
+    assert table.yaw == 0
+
+
 def test_floor_far_from_every_piece_counts_as_bare():
     def bare(*spots):
         return float(judge(*tensors(ROOM, [piece("dining_table", *spot) for spot in spots])[:2]).bare)
