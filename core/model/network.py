@@ -18,7 +18,7 @@ from ..categories import CATEGORIES
 from ..room import ROOM_TYPES
 from ..tensors import GEOMETRY, OBSTACLE, PAIR_WISHES, Layout, Site
 from .diffusion import from_state, size_scales
-from .layers import Linear, mlp, per_room
+from .layers import LargeLinear, mlp, per_room
 
 TEXT_WIDTH = 512  # CLIP ViT-B/32
 PAIR_FEATURES, PAIR_WIDTH, MOST_ADDED = 24, 32, 31
@@ -61,9 +61,9 @@ class Block(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
-        self.qkv = Linear(width, 3 * width)
-        self.out = Linear(width + heads * PAIR_WIDTH, width)
-        self.up, self.down = Linear(width, 3 * width), Linear(3 * width, width)
+        self.qkv = LargeLinear(width, 3 * width)
+        self.out = LargeLinear(width + heads * PAIR_WIDTH, width)
+        self.up, self.down = LargeLinear(width, 3 * width), LargeLinear(3 * width, width)
         nn.init.zeros_(self.out.weight)
         nn.init.zeros_(self.down.weight)
 
@@ -96,22 +96,22 @@ class Network(nn.Module):
         self.fixture = mlp(14, width, width)
         self.fixture_pairs = mlp(PAIR_FEATURES, 2 * PAIR_WIDTH, PAIR_WIDTH + heads)
         self.fixture_block = Block(width, heads)
-        self.memory = Linear(width, depth * 2 * width + 2 * PAIR_WIDTH)
+        self.memory = nn.Linear(width, depth * 2 * width + 2 * PAIR_WIDTH)
         self.text = mlp(width, 2 * width, width)
-        self.room_wish = Linear(len(ROOM_RELATIONS) + len(PAIR_WISHES), width, bias=False)
-        self.pair_wish = Linear(2 * len(PAIR_WISHES), 2 * PAIR_WIDTH, bias=False)
-        self.time = Linear(16, width)
+        self.room_wish = nn.Linear(len(ROOM_RELATIONS) + len(PAIR_WISHES), width, bias=False)
+        self.pair_wish = nn.Linear(2 * len(PAIR_WISHES), 2 * PAIR_WIDTH, bias=False)
+        self.time = nn.Linear(16, width)
         self.style = mlp(width, width // 3, (depth * 4 + 2) * width)
         self.category = nn.Embedding(categories, width)
         self.geometry = mlp(20, width, width)
-        self.pair_in = Linear(PAIR_FEATURES, 2 * PAIR_WIDTH)
-        self.pair_ends = Linear(width, 4 * PAIR_WIDTH)
-        self.pair_out = Linear(2 * PAIR_WIDTH, PAIR_WIDTH)
-        self.pair_bias = Linear(PAIR_WIDTH, depth * heads)
+        self.pair_in = nn.Linear(PAIR_FEATURES, 2 * PAIR_WIDTH)
+        self.pair_ends = nn.Linear(width, 4 * PAIR_WIDTH)
+        self.pair_out = nn.Linear(2 * PAIR_WIDTH, PAIR_WIDTH)
+        self.pair_bias = nn.Linear(PAIR_WIDTH, depth * heads)
         self.blocks = nn.ModuleList(Block(width, heads) for _ in range(depth))
-        self.v_head, self.category_head = Linear(width, 8), Linear(width, categories)
+        self.v_head, self.category_head = nn.Linear(width, 8), nn.Linear(width, categories)
         self.count_type, self.count_category = nn.Embedding(types, 64), nn.Embedding(categories, 64)
-        self.count_room, self.count_head = Linear(5, 64), mlp(64, 64, MOST_ADDED + 1)
+        self.count_room, self.count_head = nn.Linear(5, 64), mlp(64, 64, MOST_ADDED + 1)
         for layer in (self.v_head, self.category_head, self.style[2], self.pair_wish, self.room_wish):
             nn.init.zeros_(layer.weight)  # type: ignore[arg-type]
         nn.init.normal_(self.count_category.weight, std=0.2)
