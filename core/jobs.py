@@ -25,7 +25,7 @@ from .zones import Zone, divide
 MAX_OBSTACLES, MAX_ADDED, NEVER = 200, 40, -1e4
 GUESTS = {"living_room": ("dining_table",), "study": ("sofa",)}
 FEWEST = 3  # as in the designers' rooms; cleaning them for training leaves some with two
-AREA_A_PIECE = 3.6  # square metres at most: some designers leave a large room nearly bare
+AREA_A_PIECE = 3.6  # square metres at most: some designers leave a room nearly bare
 
 
 @dataclass
@@ -202,7 +202,8 @@ def _additions(
     count = float((logits + rng.gumbel(size=len(logits))).argmax())
     if not options.raw:
         count *= float(network.count_scale[site.room_type[0]])
-        count = max(count, min(float(site.area) / AREA_A_PIECE, 12) - len(given))
+        area = float(site.area)
+        count = max(count, max(min(area / AREA_A_PIECE, 12), min(area / 2, FEWEST + 1)) - len(given))
     count = max(count, 0 if given else FEWEST) * options.density
     count = min(max(int(count + rng.random()), 0 if given else 1), MAX_ADDED)
     return lacking, max(count - len(lacking), 0)

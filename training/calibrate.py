@@ -14,16 +14,16 @@ from tqdm import tqdm
 
 from ..core.engine import Engine
 from ..core.errors import RoomError
-from ..core.jobs import plan_job, split
+from ..core.jobs import Task, plan_job, split
 from ..core.model.network import Network
 from ..core.options import Options
 from ..core.request import make_request
 from ..core.room import Room
-from ..core.search import FULL, RAW, search
+from ..core.search import FULL, RAW, Plan, search
+from ..core.steps import finished
 
 ROUNDS, MOST_ROOMS = 6, 3000
 PRIOR = 6.0  # pieces added to both sides of each ratio, so that a rare category's bias stays near 0
-SURVIVING = 0.98  # the share of drawn pieces that finished rooms keep
 
 
 def calibrate(network: Network, rooms: Sequence[Room], device: torch.device) -> None:
@@ -42,19 +42,27 @@ def calibrate(network: Network, rooms: Sequence[Room], device: torch.device) -> 
             )
     tasks = [task for request in requests for task in split(request, Options(), config.categories)]
 
-    def drawn(seed: int, raw: bool) -> Tensor:
-        jobs = [plan_job(task, seed, Options(raw=raw), network, None) for task in tasks]
-        for _ in search(jobs, engine, (RAW if raw else FULL)._replace(rounds=())):
-            pass
+    def drawn(some: Sequence[Task], seed: int, plan: Plan) -> Tensor:
+        jobs = [plan_job(task, seed, Options(raw=plan.how == "raw"), network, None) for task in some]
+        finished(search(jobs, engine, plan))
         counts = torch.zeros_like(wanted)
         for job in jobs:
             counts[job.site.room_type[0]] += job.layout.category[job.layout.present].bincount(minlength=counts.shape[1])
-        return counts * (1 if raw else SURVIVING)
+        return counts
 
+    def shortfall(want: Tensor, got: Tensor) -> Tensor:
+        return ((want + PRIOR) / (got + PRIOR)).log()
+
+    # The search leaves some kinds out more often than others. That is measured once; the rounds only draw categories.
+    kept, listed = (drawn(tasks[::2], ROUNDS, plan).sum(0) for plan in (FULL, FULL._replace(rounds=())))
+    surviving = shortfall(kept, listed).exp()
     for seed in tqdm(range(ROUNDS), "Calibrating"):
         pace = min(1.0, 2.5 / (seed + 1))  # later rounds average out the noise of sampling
         for raw in (False, True):
-            got = drawn(seed, raw)
-            more = (wanted.sum(1) + PRIOR) / (got.sum(1) + PRIOR)
-            network.count_scale *= 1 if raw else more**pace
-            network.category_bias[int(raw)] += pace * ((wanted + PRIOR) / (got * more[:, None] + PRIOR)).log()
+            got = drawn(tasks, seed, (RAW if raw else FULL)._replace(rounds=())) * (1 if raw else surviving)
+            more = shortfall(wanted.sum(1), got.sum(1))
+            network.count_scale *= 1 if raw else (pace * more).exp()
+            # What one type may not have, such as a nightstand with no bed, the others make up for.
+            got = got * more.exp()[:, None]
+            lacking = shortfall(wanted, got) + shortfall(wanted.sum(0), got.sum(0))
+            network.category_bias[int(raw)] += 0.6 * pace * lacking * (got > 0)

@@ -97,7 +97,7 @@ def elbow_room(layout: Layout, site: Site) -> Tensor:
         return among(layout, rows)[..., None] & among(layout, columns)[:, None]
 
     dining = both({"dining_table", "dining_chair"}, SOFAS | BEDS | {"coffee_table", "armchair"}) | both({"chair"}, BEDS)
-    low = both({"coffee_table"}, BEDS | {"desk", "armchair", "plant", "floor_lamp"})
+    low = both({"coffee_table"}, BEDS | {"desk", "armchair", "chair", "plant", "floor_lamp"})
     dining = dining | both(
         {"dining_chair", "bar_stool"}, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"}
     )
