@@ -10,6 +10,7 @@ from .relations import wished
 from .ties import SOFT, Ties
 
 OUT_OF_REACH = 0.9  # metres: a piece nearer than this to its place is drawn there by repair
+OFF_OPENING = 0.35  # less for a door or window, since a piece that backs on the next wall cannot slide to it
 
 
 def summon(layout: Layout, site: Site) -> Layout:
@@ -29,7 +30,7 @@ def summon(layout: Layout, site: Site) -> Layout:
     )
     out = depth / 2 + 0.3 * among(layout, SEATS | {"coffee_table"})
     layout = _move(
-        layout, asked.any(-1) & (gap > OUT_OF_REACH), pick(site.centre, opening) + along(normal, x, out), normal
+        layout, asked.any(-1) & (gap > OFF_OPENING), pick(site.centre, opening) + along(normal, x, out), normal
     )
 
     p = relate(bodies(layout), bodies(layout))
