@@ -57,7 +57,11 @@ def _sizes(layout: Layout, site: Site) -> Layout:
     size = torch.where(among(layout, STORAGE | {"shelf"})[..., None], modular, size)
     plan = size[..., :2]
     plan = torch.where(among(layout, {"coffee_table"})[..., None], plan.minimum(plan[..., :1]), plan)
-    size = torch.cat([plan, size[..., 2:].minimum(site.height[:, None, None] - 0.05)], -1)
+    # A dressing table's box ends at its top, or well above that at its mirror's.
+    height = size[..., 2:]
+    vanity = torch.where(height < 1, height.clamp(max=0.8), height.clamp(min=1.15))
+    height = torch.where(among(layout, {"dressing_table"})[..., None], vanity, height)
+    size = torch.cat([plan, height.minimum(site.height[:, None, None] - 0.05)], -1)
     return layout._replace(size=torch.where(known, layout.size, size))
 
 

@@ -158,6 +158,12 @@ def test_an_armchair_turns_to_a_coffee_table_that_it_would_look_past():
     assert table.yaw == 0
 
 
+@pytest.mark.parametrize(("drawn", "built"), [(0.75, 0.75), (0.97, 0.8), (1.03, 1.15), (1.5, 1.5)])
+def test_a_dressing_table_is_low_enough_to_sit_at_or_has_room_for_a_mirror(drawn, built):
+    (table,) = refined(piece("dressing_table", 3, 4.7, size=(1.1, 0.5, drawn)))
+    assert table.size[2] == built
+
+
 def test_floor_far_from_every_piece_counts_as_bare():
     def bare(*spots):
         return float(judge(*tensors(ROOM, [piece("dining_table", *spot) for spot in spots])[:2]).bare)
