@@ -226,16 +226,16 @@ def _lamps(layout: Layout, site: Site, ties: Ties) -> Layout:
     rank, peers = ranks(chosen, under, torch.where(deep, at(p.by, under), at(p.bx, under)))
     count, axis = peers.sum(-1).clamp(min=1), pick(layout.front, under)
     share = (big[..., :2].amax(-1) / count - 0.08).clamp(min=0.2)
-    shrinks = (chosen & ((count > 1) | pick(among(layout, {"nightstand", "side_table"}), under)))[
-        ..., None
-    ] & ~layout.known[..., SIZE]
+    small = pick(among(layout, {"nightstand", "side_table"}), under)
+    shrinks = (chosen & ((count > 1) | small))[..., None] & ~layout.known[..., SIZE]
     fitted = torch.cat([layout.size[..., :2].minimum(share[..., None]), layout.size[..., 2:]], -1)
     layout = layout._replace(size=torch.where(shrinks, fitted, layout.size))
     pitch = (big[..., :2].amax(-1) / count).maximum(torch.where(peers, layout.size[:, None, :, 0], 0).amax(-1) + 0.05)
     slide = (rank - (count - 1) / 2) * pitch
     front = torch.where(deep[..., None], side_of(axis), axis)
-    # A lamp that overhangs gives way to a wall, rather than drag the furniture off it.
-    loose = torch.where(layout.size[..., :2].amax(-1) > big[..., :2].amin(-1), SOFT, RIGID)
+    # A lamp that overhangs a piece by a wall gives way, rather than drag the piece off that wall.
+    walled = small | pick(among(layout, {"desk", "dressing_table"}), under)
+    loose = torch.where(walled & (layout.size[..., :2].amax(-1) > big[..., :2].amin(-1)), SOFT, RIGID)
     layout = ties.follow(layout, chosen, under, (slide * ~deep, slide * deep), front, (loose, loose))
     central = lamps & ~chosen & ~layout.fixed & (length(layout.position - site.centroid[:, None]) < 0.7)
     central = central & (central.sum(-1, keepdim=True) == 1)
