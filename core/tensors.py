@@ -101,10 +101,15 @@ def ranks(chosen: Tensor, leader: Tensor, key: Tensor) -> tuple[Tensor, Tensor]:
     return (peers & (key[:, None] < key[:, :, None])).sum(-1), peers
 
 
+def both(rows: Tensor, columns: Tensor) -> Tensor:
+    """[B, N, M]: the pairs whose row is among `rows` [B, N] and whose column is among `columns` [B, M]."""
+    return rows[:, :, None] & columns[:, None]
+
+
 def others(layout: Layout) -> Tensor:
     """[B, N, N]: two different pieces."""
     same = torch.eye(layout.present.shape[1], dtype=torch.bool, device=layout.present.device)
-    return layout.present[:, :, None] & layout.present[:, None] & ~same
+    return both(layout.present, layout.present) & ~same
 
 
 @functools.cache

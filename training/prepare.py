@@ -29,6 +29,7 @@ from ..core.model.weights import load_model
 from ..core.refine.judge import bare_floor
 from ..core.room import Piece, Room
 from ..core.search import CLEAR, DROP, FRESH, FULL, KEEP, REDO, WIDEN, Job, Plan, search
+from ..core.steps import finished
 from ..core.tensors import OPEN, PAIR_WISHES, WALL, Layout
 from .examples import JOINED, PLAIN, SHAPES, TAUGHT, UNUSUAL, Examples, pack
 from .variants import Varier, is_whole
@@ -65,8 +66,7 @@ def settle(
             _wish(job.layout, pieces, room, np.random.default_rng([seed, index]))
         jobs.append(job)
     counts = [int(job.layout.present.sum()) for job in jobs]
-    for _ in search(jobs, engine, plan):
-        pass
+    finished(search(jobs, engine, plan))
     return [
         job
         if not job.faults[:3].any()

@@ -122,9 +122,10 @@ class Varier:
         room = self.rooms[index]
         kinds, (share, choices) = {piece.category for piece in room.objects}, WINGS.get(room.room_type, (0, []))
         wings = [(wing, whole) for wing, main, whole in choices if main not in kinds]
-        for wing, whole in (
-            (wings[k] for k in rng.integers(len(wings), size=12)) if wings and rng.random() < share else ()
-        ):
+        if not wings or rng.random() >= share:
+            return None
+        for k in rng.integers(len(wings), size=12):
+            wing, whole = wings[k]
             if others := self.of_type[wing]:
                 other = others[rng.integers(len(others))]
                 if both := _join(_any_way_round(room, rng), _any_way_round(other, rng), rng):

@@ -13,7 +13,7 @@ from torch import Tensor
 from ..boxes import Boxes, Pairs, bodies, dot, fixtures, relate, side_of, together
 from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE, TABLES, tagged
 from ..geometry import swing
-from ..tensors import DOOR, OBSTACLE, OPEN, WALL, WINDOW, Layout, Site, among, best, others, trait
+from ..tensors import DOOR, OBSTACLE, OPEN, WALL, WINDOW, Layout, Site, among, best, both, others, trait
 from .groups import CHAISE, bends
 from .relations import FAR, wished
 
@@ -58,9 +58,6 @@ def contacts(layout: Layout, site: Site) -> Contacts:
     columns = together(body, zones(site))
     pairs = relate(probes, columns)
 
-    def both(rows: Tensor, columns: Tensor) -> Tensor:
-        return rows[:, :, None] & columns[:, None]
-
     bottom, top = layout.base, layout.base + layout.size[..., 2]
     bottoms, tops = torch.cat([bottom, site.span[..., 0]], 1), torch.cat([top, site.span[..., 1]], 1)
     level = top[..., None].minimum(tops[:, None]) - bottom[..., None].maximum(bottoms[:, None]) > 0.01
@@ -93,14 +90,15 @@ def contacts(layout: Layout, site: Site) -> Contacts:
 def elbow_room(layout: Layout, site: Site) -> Tensor:
     """The gaps [B, N, N + W] that pieces keep from other groups, and chairs from the wall behind them; or -9."""
 
-    def both(rows: Collection[str], columns: Collection[str]) -> Tensor:
-        return among(layout, rows)[..., None] & among(layout, columns)[:, None]
+    def kinds(rows: Collection[str], columns: Collection[str]) -> Tensor:
+        return both(among(layout, rows), among(layout, columns))
 
-    dining = both({"dining_table", "dining_chair"}, SOFAS | BEDS | {"coffee_table", "armchair"}) | both({"chair"}, BEDS)
-    low = both({"coffee_table"}, BEDS | {"desk", "armchair", "chair", "plant", "floor_lamp"})
-    dining = dining | both(
-        {"dining_chair", "bar_stool"}, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"}
+    dining = (
+        kinds({"dining_table", "dining_chair"}, SOFAS | BEDS | {"coffee_table", "armchair"})
+        | kinds({"dining_chair", "bar_stool"}, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"})
+        | kinds({"chair"}, BEDS)
     )
+    low = kinds({"coffee_table"}, BEDS | {"desk", "armchair", "chair", "plant", "floor_lamp"})
     gaps = torch.where(dining, 0.35, torch.where(low, 0.2, -9.0))
     behind = (site.kind == WALL)[:, None] & (dot(layout.front[:, :, None], site.front[:, None]) > 0.7)
     pulled_out = behind & among(layout, {"dining_chair", "chair", "bar_stool"})[..., None]
@@ -114,14 +112,7 @@ def wished_gaps(layout: Layout, site: Site) -> tuple[Tensor, Tensor]:
     most = torch.where(wished(layout, "next_to"), 0.2, most)
     # Cupboards that nearly form a row close up.
     p, cupboard = relate(bodies(layout), bodies(layout)), among(layout, STORAGE | {"shelf"}) & ~layout.fixed
-    row = (
-        others(layout)
-        & cupboard[..., None]
-        & cupboard[:, None]
-        & (p.cos > 0.99)
-        & (p.apart[1] < 0)
-        & (p.apart[0] < 0.3)
-    )
+    row = others(layout) & both(cupboard, cupboard) & (p.cos > 0.99) & (p.apart[1] < 0) & (p.apart[0] < 0.3)
     most = torch.where(row, 0.01, most)
     gap = relate(bodies(layout), fixtures(site)).gap
     near, far = torch.zeros_like(gap, dtype=torch.bool), torch.zeros_like(gap, dtype=torch.bool)

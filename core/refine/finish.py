@@ -5,7 +5,7 @@ from torch import Tensor
 
 from ..boxes import Pairs, along, bodies, dot, fixtures, relate, side_of
 from ..categories import CATEGORIES, HANGING, SEATS, SOFAS, STORAGE, tagged
-from ..tensors import SIZE, WALL, Layout, Site, among, at, best, others, pick, trait
+from ..tensors import SIZE, WALL, Layout, Site, among, at, best, both, others, pick, trait
 from .groups import WALL_GAP, group
 from .relations import midpoint, wished
 from .slots import into_corners
@@ -98,12 +98,7 @@ def _pair_up(layout: Layout, ties: Ties) -> Layout:
     stools = among(layout, {"stool"})
     chairs = (among(layout, {"armchair", "chair"}) | stools) & (ties.leader < 0)
     p = relate(bodies(layout), bodies(layout))
-    twins = (
-        others(layout)
-        & chairs[:, :, None]
-        & chairs[:, None]
-        & (layout.category[:, :, None] == layout.category[:, None])
-    )
+    twins = others(layout) & both(chairs, chairs) & (layout.category[:, :, None] == layout.category[:, None])
     gap, twin = best(p.gap, twins)
     slots = torch.arange(twin.shape[1], device=twin.device)
     other = pick(layout.front, twin)

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from ..boxes import Pairs
 from ..categories import BEDS, HANGING, SEATS, SOFAS, TABLES
-from ..tensors import WALL, Layout, Site, among, best, others
+from ..tensors import WALL, Layout, Site, among, best, both, others
 from .finish import ALWAYS_BACKED
 from .relations import told, wished
 
@@ -105,14 +105,10 @@ class _Scene:
     def jumbled(self) -> Tensor:
         """A lamp near an earlier one that it forms no row with, a second over a bed, or a bench behind a bench."""
         p, gap, category = self.p, self.gap, self.layout.category
-
-        def both(chosen: Tensor) -> Tensor:
-            return chosen[:, :, None] & chosen[:, None]
-
-        lamps = self.are(*HANGING)
+        lamps, stools = self.are(*HANGING), self.are("stool")
         no_row = (category[:, :, None] != category[:, None]) | (p.ax.abs().minimum(p.ay.abs()) > 0.05)
         loose = ~(self.standing & (gap < -0.1)).any(-1)
         near = gap < torch.where(loose[:, :, None] | loose[:, None], 1.0, 0.5)
         over_bed = lamps & self.any(BEDS, (gap < -0.1) & (p.bx.abs() < self.width / 2))
-        benches = both(self.are("stool")) & (gap < 0.9) & (p.apart[0] < -0.6)
-        return (both(lamps) & near & no_row | both(over_bed) | benches).tril(-1).any(-1)
+        benches = both(stools, stools) & (gap < 0.9) & (p.apart[0] < -0.6)
+        return (both(lamps, lamps) & near & no_row | both(over_bed, over_bed) | benches).tril(-1).any(-1)

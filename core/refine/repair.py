@@ -12,6 +12,7 @@ from .ties import Ties
 
 STEPS = 22, 14  # with every constraint, then with only those that may not give way
 MARGIN, LONGEST_PUSH = 0.006, 0.12
+Bounds = tuple[Tensor, Tensor | None]  # the least and, if any, the greatest gap of each contact
 
 
 class Forces:
@@ -42,18 +43,17 @@ class Forces:
         return (on_probes[..., : self.slots] + on_probes[..., self.slots :] - on_bodies).movedim(0, -1)
 
 
-def repair(layout: Layout, site: Site, ties: Ties, comfort: bool = True) -> Layout:
-    found = contacts(layout, site)
-    forces, slots = Forces(found, layout), layout.present.shape[1]
+def repair(layout: Layout, site: Site, ties: Ties) -> Layout:
+    found, slots = contacts(layout, site), layout.present.shape[1]
     strict = torch.where(found.solid | found.clear, MARGIN, -9.0)
     least, most = wished_gaps(layout, site)
     least = F.pad(least, (0, 0, 0, slots), value=-9.0).maximum(torch.where(found.roomy, 0.0, strict))
-    bounds: tuple[tuple[Tensor, Tensor | None], ...] = (
-        (least, F.pad(most, (0, 0, 0, slots), value=99.0)),
-        (strict, None),
-    )
-    if not comfort:
-        bounds = ((torch.where(found.solid, 0.0, -9.0), None),) * 2
+    return _push(layout, site, ties, found, [(least, F.pad(most, (0, 0, 0, slots), value=99.0)), (strict, None)])
+
+
+def _push(layout: Layout, site: Site, ties: Ties, found: Contacts, bounds: list[Bounds]) -> Layout:
+    """Moves pieces toward the `bounds` of each stretch of STEPS."""
+    forces, slots = Forces(found, layout), layout.present.shape[1]
     share = torch.where(found.solid | found.clear, 0.6, 0.3)
     share = torch.cat([share[..., :slots] * 0.6, share[..., slots:]], 2)  # two bodies meet in both their rows
     position, solvers = layout.position, ties.solvers(layout)
@@ -76,7 +76,10 @@ def refine(layout: Layout, site: Site, gentle: bool = False) -> Layout:
 
 def part(layout: Layout, site: Site) -> Layout:
     """Only pushes apart what overlaps, for a room too full to be finished."""
-    return repair(rest(layout, site), site, Ties(layout), comfort=False)
+    layout = rest(layout, site)
+    found = contacts(layout, site)
+    touching: Bounds = torch.where(found.solid, 0.0, -9.0), None
+    return _push(layout, site, Ties(layout), found, [touching, touching])
 
 
 def nudge(layout: Layout, site: Site) -> Tensor:
