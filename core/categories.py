@@ -1,5 +1,6 @@
 """What is known of each category, read from the one table `categories.toml`."""
 
+import functools
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +33,7 @@ CATEGORIES = {
 }
 
 
+@functools.cache
 def tagged(*tags: str) -> frozenset[str]:
     """The categories that have any of these tags."""
     return frozenset(name for name, category in CATEGORIES.items() if set(tags) & set(category.tags))
