@@ -23,7 +23,7 @@ from .text import Clip
 from .zones import Zone, divide
 
 MAX_OBSTACLES, MAX_ADDED, NEVER = 200, 40, -1e4
-GUESTS = {"living_room": ("dining_table",), "study": ("sofa",)}
+GUESTS = {"living_room": ("dining_table", 24.0), "study": ("sofa", 13.0)}  # and the square metres that each needs
 FEWEST = 3  # as in the designers' rooms; cleaning them for training leaves some with two
 AREA_A_PIECE = 3.6  # square metres at most: some designers leave a room nearly bare
 
@@ -127,10 +127,13 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
     key = seed, round(float(site.area) * 20), len(room.floor), round(float(site.extent.max()) * 20), task.attempt
     has_bed = not task.main or any(piece.category in BEDS for piece in request.room.objects)
     shut = request.brief.closed | (BEDS if has_bed else set())
+    foreign: frozenset[str] = frozenset()
     if room.room_type in ESSENTIALS and not options.raw:
-        # A main piece that is foreign to the room never comes unasked, but for the guests that designers often invite.
-        guests = () if items or room is not request.room else GUESTS.get(room.room_type, ())
-        shut |= tagged("main").difference(guests, *ESSENTIALS[room.room_type])
+        # A main piece that is foreign to the room never comes unasked, but for a guest that designers often invite.
+        guest, area = GUESTS.get(room.room_type, ("", 0.0))
+        foreign = tagged("main").difference([guest], *ESSENTIALS[room.room_type])
+        if guest and (items or task.attempt or room is not request.room or site.area < area):
+            shut |= {guest}
     choices, spare = _additions(task, given, shut, site, np.random.default_rng(key), options, network)
     if task.attempt:  # the smallest of each essential kind
         given += [
@@ -151,6 +154,7 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
         if item.alternatives and not known[slot, SIZE].any():
             layout.category[0, slot], open_slots[slot] = 0, (item.category, *item.alternatives)
     bias = np.tile(network.category_bias[int(options.raw), site.room_type[0]].numpy(), (len(known), 1))
+    bias[len(given) + len(choices) :, 1:] += [NEVER * (name in foreign) for name in config.categories]
     for slot, names in open_slots.items():
         bias[slot, 1:] += [0 if name in names else NEVER for name in config.categories]
     for _, which, at in task.wishes():
@@ -196,14 +200,14 @@ def _additions(
     choices = (tuple(name for name in group if name not in shut) for group in groups if not had.intersection(group))
     lacking = [choice for choice in choices if choice and not options.raw]
     if task.attempt:
-        return lacking, 0
+        return lacking, FEWEST * bool(lacking)
     category = torch.tensor([[0, *(network.config.categories.index(piece.category) + 1 for piece in given)]])
     logits = network.count(category, site)[0].numpy()
     count = float((logits + rng.gumbel(size=len(logits))).argmax())
     if not options.raw:
         count *= float(network.count_scale[site.room_type[0]])
         area = float(site.area)
-        count = max(count, max(min(area / AREA_A_PIECE, 12), min(area / 2, FEWEST + 1)) - len(given))
+        count = max(count, max(min(area / AREA_A_PIECE, 12), min(area / 2.2, FEWEST + 2)) - len(given))
     count = max(count, 0 if given else FEWEST) * options.density
     count = min(max(int(count + rng.random()), 0 if given else 1), MAX_ADDED)
     return lacking, max(count - len(lacking), 0)

@@ -18,7 +18,7 @@ from .boxes import bodies, relate
 from .categories import HANGING
 from .encode import Frame, decode_layout
 from .engine import Engine
-from .model.sampler import STEPS
+from .model.sampler import STEPS, daring
 from .refine.judge import essential
 from .refine.walkways import check_access
 from .room import Opening, Piece
@@ -28,7 +28,8 @@ from .tensors import Layout, Site, among, each, join, take, widen
 # their neighbours, one of them left out, or all of them.
 KEEP, FRESH, REDO, WIDEN, DROP, CLEAR = range(6)
 COSTS = np.array([100, 12, 3, 5])  # of a piece that is broken, awkward or odd, and of an unmet relation
-LEFT_OUT, BARE = 2.0, 0.4  # of a piece, and of a square metre
+LEFT_OUT = 2.0  # of a piece, and twice that of one that is most missed
+MISSED = frozenset({"wardrobe", "nightstand", "chair", "dining_chair", "coffee_table"})
 
 
 class Plan(NamedTuple):
@@ -130,15 +131,14 @@ def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan:
         text = eps = None
         if {FRESH, REDO, WIDEN} & set(recipes):
             eps = _draw(going, stage, "standard_normal", (count, STEPS, slots, 7)).flatten(0, 1)
+            eps = daring(eps) if stage > 1 and plan.how == "full" else eps
             if texts := [job.text for job in going if job.text is not None]:
                 text = torch.cat([torch.nn.functional.pad(t, (0, 0, 0, slots - t.shape[1])) for t in texts])
                 text = text.repeat_interleave(count, 0)
         layouts, verdict = engine.propose(start, asked.known[rows], take(site, rows), text, eps, plan.how)
         faults = torch.stack([fault.long() for fault in verdict[:4]], 1).numpy()
-        lost = (asked.present[rows] & ~layouts.present).sum(-1)
-        costs = faults.sum(-1) @ COSTS + (
-            LEFT_OUT * lost + verdict.cramped.sum(-1) + BARE * verdict.bare
-        ).numpy().round(2)
+        lost = (asked.present[rows] & ~layouts.present) * (1 + among(take(asked, rows), MISSED))
+        costs = faults.sum(-1) @ COSTS + (LEFT_OUT * lost.sum(-1) + verdict.discomfort).numpy().round(2)
         before = {row: jobs[row].cost for row in active}
         for k, job in enumerate(going):
             for row in k * count + costs[k * count : (k + 1) * count].argsort(kind="stable"):

@@ -26,18 +26,16 @@ from ..core.engine import Engine
 from ..core.geometry import floor_polygon
 from ..core.model.network import Config, Network
 from ..core.model.weights import load_model
-from ..core.refine.judge import bare_floor
 from ..core.room import Piece, Room
-from ..core.search import CLEAR, DROP, FRESH, FULL, KEEP, REDO, WIDEN, Job, Plan, search
+from ..core.search import CLEAR, DROP, FRESH, KEEP, REDO, WIDEN, Job, Plan, search
 from ..core.steps import finished
 from ..core.tensors import OPEN, PAIR_WISHES, WALL, Layout
 from .examples import JOINED, PLAIN, SHAPES, TAUGHT, UNUSUAL, Examples, pack
 from .variants import Varier, is_whole
 
 SETTLE = Plan("full", ((KEEP,), (KEEP,), (DROP, DROP), (DROP, CLEAR), (CLEAR,)))
-TEACH = Plan("full", ((FRESH, FRESH), (REDO, WIDEN), (DROP, REDO)), good_enough=FULL.good_enough)
+TEACH = Plan("full", ((FRESH, FRESH), (REDO, WIDEN, FRESH), (DROP, REDO, FRESH)), good_enough=0.8)
 MOST_LOST = 0.25  # of a room's pieces
-MOST_BARE = 0.03  # of its floor
 CHUNK = 768
 
 
@@ -96,13 +94,6 @@ def _wish(layout: Layout, pieces: Sequence[Piece], room: Room, rng: np.random.Ge
             layout.pair_wish[0, slot, anchor, PAIR_WISHES.index(kind)] = True
 
 
-def _well_spread(examples: Examples) -> Examples:
-    """Without the teacher's rooms that leave a wing bare."""
-    layout, site, _, kind, _ = examples
-    kept = (kind != TAUGHT) | (bare_floor(layout, site) < MOST_BARE * site.area)
-    return tree_map(lambda field: field[kept], examples)
-
-
 def _open_walls(examples: Examples, rng: np.random.Generator) -> Examples:
     """In some rooms, turns walls that nothing stands against into the open edges of a zone."""
     layout, site = examples.layout, examples.site
@@ -133,7 +124,7 @@ class _Worker:
             rooms = [room or self.varier.similar(i, rng) for i, room in zip(sources, joined, strict=True)]
             jobs = settle(rooms, self.plain, SETTLE, seed)
         kept = [(job.layout, job.site, int(i), int(k)) for job, i, k in zip(jobs, sources, kinds, strict=True) if job]
-        return [_open_walls(_well_spread(bucket), rng) for bucket in pack(kept)]
+        return [_open_walls(bucket, rng) for bucket in pack(kept)]
 
 
 def _start_worker(*arguments: Any) -> None:

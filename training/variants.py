@@ -15,6 +15,7 @@ from shapely.geometry.polygon import orient
 from ..core.categories import BEDS, CATEGORIES, ESSENTIALS, HANGING, SEATS, TABLES, tagged
 from ..core.encode import frame_of
 from ..core.geometry import floor_polygon, footprint
+from ..core.refine.comfort import BEFORE_WINDOW
 from ..core.room import Opening, Piece, Point, Ring, Room
 
 OBSTACLE = "obstacle"
@@ -138,7 +139,7 @@ class Varier:
         low, high = (1.1, 2.6) if unusual else (0.82, 1.15)
         shell = self.rooms[rng.choice(np.append(np.flatnonzero((ratios > low) & (ratios < high)), index))]
         shell = stretch(shell, *np.exp(rng.normal(0, 0.08, 2)))
-        if rng.random() < 0.5:
+        if rng.random() < 0.6:
             shell = Room(_plain_floor(floor_polygon(shell).area, rng), height=shell.height)
         pieces = list(room.objects)
         if unusual:
@@ -196,15 +197,15 @@ def _join(room: Room, wing: Room, rng: np.random.Generator) -> Room | None:
 def _plain_floor(area: float, rng: np.random.Generator) -> Ring:
     """Mostly a rectangle, as artists model first; sometimes winged, slanted or round, as flats seldom are."""
     kind = rng.random()
-    if kind < 0.5 and area > 13:
+    if kind < 0.36 and area > 13:
         x, y = rng.uniform(-0.2, 0.4, 2)
         cuts = [[(x, y, 1, 1)], [(x / 2 + 0.45, y, 1, 1), (-1, y, -x / 2 - 0.45, 1)], [(-0.25, y, 0.25, 1)]]
         cut = shapely.union_all([shapely.box(*box) for box in cuts[rng.choice(2 + (area > 24))]])
         corners = np.array((shapely.box(-1, -1, 1, 1) - cut).exterior.coords[:-1])
         corners = corners[:, ::-1] if rng.random() < 0.3 else corners
-    elif kind < 0.88:
+    elif kind < 0.92:
         corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], float)
-        corners[2:, 0] += rng.uniform(-0.5, 0.5, 2) * (kind > 0.76)
+        corners[2:, 0] += rng.uniform(-0.5, 0.5, 2) * (kind > 0.84)
     else:
         sides = rng.choice([5, 6, 8, 16, 24])
         angles = (np.arange(sides) + 0.5) * 2 * math.pi / sides
@@ -222,7 +223,8 @@ def furbish(room: Room, rng: np.random.Generator) -> Room:
         room = replace(room, floor=_reshaped(room.floor, taken.union(lines), rng))
     floor = floor_polygon(room)
     if room.openings is None and rng.random() < 0.7:
-        tall = shapely.union_all([footprint(p) for p in room.objects if p.category not in HANGING and p.size[2] > 1.2])
+        dark = (p for p in room.objects if p.size[2] > 1.2 or p.category in BEFORE_WINDOW)
+        tall = shapely.union_all([footprint(p) for p in dark if p.category not in HANGING])
         doors = _openings("door", rng.choice([1, 2], p=[0.75, 0.25]), floor, taken, rng)
         tall = shapely.union_all([tall, *(LineString([o.start, o.end]).buffer(0.2) for o in doors)])
         windows = _openings("window", rng.choice([0, 1, 2], p=[0.1, 0.7, 0.2]), floor, tall, rng)

@@ -15,6 +15,7 @@ STEPS = len(TIMES) - 1
 SIZE_NOISE = 1.35  # scales the noise added to sizes on the way, since few steps narrow them
 # Selection favours small pieces, so guided samples lean to larger ones, to keep the designers' cover of the floor.
 LARGER = 0.035
+DARING = 2.0  # scales the first steps' noise on positions and fronts, where usual samples were not good enough
 GUIDED = 2, 4, 6  # the steps at which constraints push on the estimate
 Steer = Callable[[Layout, int], Tensor]
 Guide = Callable[[Layout, Site], Tensor]
@@ -48,6 +49,14 @@ def reveal(
             category=torch.where(turn & ~empty, drawn, layout.category), present=layout.present & ~empty
         )
     return layout.category
+
+
+def daring(eps: Tensor) -> Tensor:
+    """Noise for `arrange` that also tries the walls and corners which the network thinks less likely."""
+    bold = eps.clone()
+    bold[:, :3, :, :2] *= DARING
+    bold[:, :3, :, 5:] *= DARING
+    return bold
 
 
 def arrange(

@@ -11,13 +11,15 @@ import torch
 from torch import Tensor
 
 from ..boxes import Boxes, Pairs, bodies, dot, fixtures, relate, side_of, together
-from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE, TABLES, tagged
+from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE, TABLES
 from ..geometry import swing
 from ..tensors import DOOR, OBSTACLE, OPEN, WALL, WINDOW, Layout, Site, among, best, both, others, trait
 from .groups import CHAISE, bends
 from .relations import FAR, wished
+from .wishes import hides_windows
 
 SEAT_BACK, WINDOW_DEPTH, WIDEST_PASSAGE = 0.17, 0.42, 1.8
+BETWEEN_GROUPS = 0.7  # metres to walk in
 
 
 class Contacts(NamedTuple):
@@ -31,6 +33,15 @@ class Contacts(NamedTuple):
 
 def is_edge(site: Site) -> Tensor:
     return (site.kind == WALL) | (site.kind == OPEN)
+
+
+def outside(points: Tensor, site: Site) -> Tensor:
+    """Whether each point [B, P, 2] is off the floor, by the parity of the edges that a ray toward +X crosses."""
+    reach = side_of(site.front) * site.half[..., :1]
+    (x0, y0), (x1, y1) = ((site.centre + k * reach)[:, None].unbind(-1) for k in (-1, 1))
+    x, y = (points[:, :, None] + 1.37e-4).unbind(-1)
+    crosses = ((y0 > y) != (y1 > y)) & (((x1 - x0) * (y - y0) - (x - x0) * (y1 - y0)) * (y1 - y0) > 0)
+    return ((crosses & is_edge(site)[:, None]).sum(-1) % 2 == 0) & (site.area > 0)[:, None]
 
 
 def zones(site: Site) -> Boxes:
@@ -73,10 +84,7 @@ def contacts(layout: Layout, site: Site) -> Contacts:
     first = torch.cat([moves & ~nested & ~nested.mT, both(loose, hard)], 2) & level
     solid = torch.cat([first, torch.cat([nested, torch.zeros_like(first[..., slots:])], 2)], 1)
 
-    hides = both(among(layout, tagged("tall", "storage")), site.kind == WINDOW) & (
-        top[..., None] > site.span[:, None, :, 0] + 0.28
-    )
-    hides = hides & (top > 1.0)[..., None]
+    hides = both(hides_windows(layout), site.kind == WINDOW) & (top[..., None] > site.span[:, None, :, 0] + 0.28)
     first = torch.cat([torch.zeros_like(moves), (both(standing, site.kind == DOOR) | hides) & loose[..., None]], 2)
     clear = torch.cat([first, torch.zeros_like(first)], 1)
 
@@ -87,19 +95,24 @@ def contacts(layout: Layout, site: Site) -> Contacts:
     return Contacts(probes, columns, pairs, solid, clear, torch.cat([torch.zeros_like(front), front], 1))
 
 
+def front_taken(found: Contacts) -> Tensor:
+    """[B, N, N + W]: the share of the floor in front of each piece that each other box takes."""
+    slots = found.roomy.shape[1] // 2
+    apart, sides = found.pairs.apart[:, :, slots:], 2 * found.probes.half[:, slots:, None].movedim(-1, 0)
+    return (-apart[:2] / sides).clamp(0, 1).prod(0) * (found.roomy[:, slots:] & (apart.amax(0) < 0))
+
+
 def elbow_room(layout: Layout, site: Site) -> Tensor:
     """The gaps [B, N, N + W] that pieces keep from other groups, and chairs from the wall behind them; or -9."""
 
     def kinds(rows: Collection[str], columns: Collection[str]) -> Tensor:
         return both(among(layout, rows), among(layout, columns))
 
-    dining = (
-        kinds({"dining_table", "dining_chair"}, SOFAS | BEDS | {"coffee_table", "armchair"})
-        | kinds({"dining_chair", "bar_stool"}, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"})
-        | kinds({"chair"}, BEDS)
-    )
-    low = kinds({"coffee_table"}, BEDS | {"desk", "armchair", "chair", "plant", "floor_lamp"})
-    gaps = torch.where(dining, 0.35, torch.where(low, 0.2, -9.0))
+    groups = kinds({"dining_table", "dining_chair", "bar_stool"}, SOFAS | BEDS | {"coffee_table", "armchair"})
+    seats = kinds({"dining_chair", "bar_stool"}, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"})
+    seats = seats | kinds({"chair"}, BEDS) | kinds({"dining_chair", "bar_stool", "wardrobe"}, {"chair", "stool"})
+    low = kinds({"coffee_table"}, BEDS | {"desk", "armchair", "chair", "stool", "plant", "floor_lamp"})
+    gaps = torch.where(groups, BETWEEN_GROUPS, torch.where(seats, 0.35, torch.where(low, 0.2, -9.0)))
     behind = (site.kind == WALL)[:, None] & (dot(layout.front[:, :, None], site.front[:, None]) > 0.7)
     pulled_out = behind & among(layout, {"dining_chair", "chair", "bar_stool"})[..., None]
     return torch.cat([gaps.maximum(gaps.mT), torch.where(pulled_out, 0.3, -9.0)], 2)

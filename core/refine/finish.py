@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor
 
-from ..boxes import Pairs, along, bodies, dot, fixtures, relate, side_of
+from ..boxes import Pairs, along, bodies, dot, fixtures, length, relate, side_of
 from ..categories import CATEGORIES, HANGING, SEATS, SOFAS, STORAGE, tagged
 from ..tensors import SIZE, WALL, Layout, Site, among, at, best, both, others, pick, trait
-from .groups import WALL_GAP, group
+from .groups import WALL_GAP, centrepiece, group
 from .relations import midpoint, wished
 from .slots import into_corners
 from .ties import RIGID, SOFT, Ties
@@ -19,7 +19,7 @@ def finish(layout: Layout, site: Site, gentle: bool = False) -> tuple[Layout, Ti
     ties = Ties(layout)
     layout = summon(_sizes(layout, site), site)
     walls = relate(bodies(layout), fixtures(site))
-    backed, wall = _backing(layout, site, walls)
+    backed, wall = _backing(layout, site, walls, gentle)
     layout = _square(layout, site, walls, backed, wall)
     normal = pick(site.front, wall)
     flush = pick(site.centre, wall) + normal * (layout.size[..., 1:2] / 2 + WALL_GAP)
@@ -28,8 +28,9 @@ def finish(layout: Layout, site: Site, gentle: bool = False) -> tuple[Layout, Ti
     # A follower takes its place from its leader, unless the two only share an axis.
     alone = (ties.leader < 0) | among(layout, ALWAYS_BACKED)
     ties.hold(normal, flush, (backed & alone) * RIGID)
-    into_corners(layout, site, ties, backed & (ties.leader < 0), gentle)
-    between, middle = wished(layout, "between").any(-1), wished(layout, "middle")
+    central = centrepiece(layout, site) & (length(layout.position - site.centroid[:, None]) < (0.3 if gentle else 1.0))
+    into_corners(layout, site, ties, backed & (ties.leader < 0), central, gentle)
+    between, middle = wished(layout, "between").any(-1), wished(layout, "middle") | central
     point = torch.where(between[..., None], midpoint(layout), site.centroid[:, None])
     for axis in (layout.front, side_of(layout.front)):
         ties.hold(axis, point, ((between | middle) & ~layout.fixed) * SOFT)
@@ -65,16 +66,16 @@ def _sizes(layout: Layout, site: Site) -> Layout:
     return layout._replace(size=torch.where(known, layout.size, size))
 
 
-def _backing(layout: Layout, site: Site, walls: Pairs) -> tuple[Tensor, Tensor]:
+def _backing(layout: Layout, site: Site, walls: Pairs, gentle: bool) -> tuple[Tensor, Tensor]:
     """Whether each piece goes against a wall, and which."""
     half = layout.size / 2
     overhang = (walls.bx.abs() + half[..., :1] - site.half[:, None, :, 0]).clamp(min=0)
     cost = (walls.by - half[..., 1:2]).abs() + overhang + 0.8 * (1 - walls.cos)
     long_enough = site.half[:, None, :, 0] > 0.6 * half[..., :1]
     cost, wall = best(cost, (site.kind == WALL)[:, None] & long_enough & (walls.by > -0.3))
-    reach = torch.where(
-        among(layout, ALWAYS_BACKED), 2.0, among(layout, OFTEN_BACKED) * 0.3 + among(layout, SOFAS) * 0.35
-    )
+    # The space behind a sofa or desk is wasted unless it is a walkway.
+    wasted = among(layout, SOFAS) * (0.35 if gentle else 0.8) + among(layout, {"desk"}) * (0 if gentle else 0.4)
+    reach = torch.where(among(layout, ALWAYS_BACKED), 2.0, among(layout, OFTEN_BACKED) * 0.3 + wasted)
     reach = torch.where(wished(layout, "against_wall", "corner") & ~among(layout, SEATS), 9.0, reach)
     reach = torch.where(wished(layout, "against_wall"), 9.0, reach)
     free = wished(layout, "middle") | wished(layout, "behind", "between").any(-1) & (cost > 0.3)

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 
 from ..boxes import Pairs, along, bodies, dot, fixtures, length, relate, side_of, sign, unit
-from ..categories import BEDS, HANGING, SEATS, SOFAS, TABLES
-from ..tensors import SIZE, WALL, Layout, Site, among, at, best, others, pick, ranks, trait
+from ..categories import BEDS, HANGING, SEATS, SOFAS, TABLES, tagged
+from ..tensors import OBSTACLE, SIZE, WALL, Layout, Site, among, at, best, both, others, pick, ranks, trait
 from .relations import told, wished
 from .ties import RIGID, SOFT, Ties
 from .wishes import line_up
@@ -23,7 +23,9 @@ LIT = TABLES | BEDS | {"coffee_table", "nightstand", "side_table"}
 
 def group(layout: Layout, site: Site, ties: Ties, backed: Tensor, moved: Tensor, gentle: bool) -> Layout:
     """Leaders are settled before their followers. `moved` is how far each piece has just gone to its wall."""
-    p = relate(bodies(layout._replace(position=layout.position - moved)), bodies(layout))
+    drawn = bodies(layout._replace(position=layout.position - moved))
+    p = relate(drawn, drawn)
+    layout = _with_sofas(layout, p, backed, moved)
     layout = _nightstands(layout, p, ties)
     layout = _seats(layout, site, p, ties, backed, gentle)
     layout = _coffee_tables(layout, p, ties)
@@ -37,6 +39,13 @@ def _leaders(layout: Layout, cost: Tensor, followers: Tensor, leaders: Tensor) -
     """Each follower's cheapest leader and its cost; one that the prompt ties it to comes first."""
     asked = wished(layout, "next_to", "left", "right", "in_front", "facing", "around", "above")
     return best(torch.where(asked, cost / 100 - 2, cost), followers[:, :, None] & leaders[:, None] & others(layout))
+
+
+def _with_sofas(layout: Layout, p: Pairs, backed: Tensor, moved: Tensor) -> Layout:
+    """What stands round a sofa goes with it to its wall."""
+    loose = among(layout, {"coffee_table", "armchair", "stool", "side_table", "floor_lamp"}) & ~backed & ~layout.fixed
+    gap, sofa = best(p.gap, both(loose, among(layout, SOFAS)))
+    return layout._replace(position=layout.position + pick(moved, sofa) * (gap < 1.2)[..., None])
 
 
 def _nightstands(layout: Layout, p: Pairs, ties: Ties) -> Layout:
@@ -149,6 +158,16 @@ def _seats(layout: Layout, site: Site, p: Pairs, ties: Ties, backed: Tensor, gen
     return ties.follow(layout, chosen, table, offset, front, (loose, loose))
 
 
+def centrepiece(layout: Layout, site: Site) -> Tensor:
+    """[B, N]: a dining table that is its room's only main piece, and could be sat round at the room's centre."""
+    is_main = among(layout, tagged("main"))
+    centred = relate(
+        bodies(layout._replace(position=site.centroid[:, None].expand_as(layout.position))), fixtures(site)
+    )
+    space = best(centred.gap, (site.kind == WALL)[:, None] | (site.kind == OBSTACLE)[:, None])[0]
+    return among(layout, {"dining_table"}) & (is_main.sum(-1, keepdim=True) == 1) & (space > 0.7) & ~told(layout)
+
+
 def _coffee_tables(layout: Layout, p: Pairs, ties: Ties) -> Layout:
     astray = p.bx.abs() + (p.by - 1.2).abs() - 0.3 * layout.size[:, None, :, 0] + 1
     cost, sofa = _leaders(layout, astray, among(layout, {"coffee_table"}), among(layout, SOFAS))
@@ -156,13 +175,13 @@ def _coffee_tables(layout: Layout, p: Pairs, ties: Ties) -> Layout:
     chosen = (cost < torch.where(layout.fixed, 1.0, 9.0)) & ~elsewhere
     chosen = chosen & (ranks(chosen, sofa, cost)[0] == 0)
     big, axis = pick(layout.size, sofa), pick(layout.front, sofa)
-    size = torch.where(
-        chosen[..., None] & ~layout.known[..., SIZE], layout.size.minimum(0.7 * big[..., :1]), layout.size
-    )
+    width = layout.size[..., :1].maximum(0.3 * big[..., :1])
+    size = torch.cat([width, layout.size[..., 1:]], -1).minimum(0.7 * big[..., :1])
+    size = torch.where(chosen[..., None] & ~layout.known[..., SIZE], size, layout.size)
     layout = layout._replace(size=size)
     front = torch.where(layout.fixed[..., None], layout.front, axis)
     depth = torch.where(dot(front, axis).abs() > 0.7, size[..., 1], size[..., 0])
-    gap = (at(p.by, sofa) - (big[..., 1] + depth) / 2).clamp(0.3, 0.55)
+    gap = (at(p.by, sofa) - (big[..., 1] + depth) / 2).clamp(0.3, 0.48)
     corner = pick(among(layout, {"corner_sofa"}), sofa)
     nests = pick(bends(layout), sofa) & (big[..., 0] - CHAISE > size[..., 0] + 0.35)
     shift = ((CHAISE + 0.3 + (size[..., 0] - big[..., 0]) / 2).clamp(min=CHAISE / 2)) * sign(at(p.bx, sofa))
@@ -187,7 +206,7 @@ def bends(layout: Layout) -> Tensor:
 
 
 def _companions(layout: Layout, p: Pairs, ties: Ties) -> Layout:
-    """A side table at a sofa's end, a bench at a bed's foot, and a TV stand on the axis of its sofa or bed."""
+    """A table or lamp at a sofa's end, a bench at a bed's foot, and a TV stand on the axis of its sofa or bed."""
     size, free = layout.size, ~layout.fixed & ~layout.room_wish.any(-1)
     beside = (p.bx.abs() > size[:, None, :, 0] / 2 - 0.1) & (p.by < size[:, None, :, 1] / 2)
     leaders = among(layout, SOFAS | BEDS)
@@ -198,6 +217,12 @@ def _companions(layout: Layout, p: Pairs, ties: Ties) -> Layout:
     level = (peers * at(p.by, leader)[:, None]).sum(-1) / peers.sum(-1).clamp(min=1)  # a pair stands abreast
     offset = side * ((big[..., 0] + size[..., 0]) / 2 + 0.05), level.clamp(-slack, slack)
     layout = ties.follow(layout, chosen, leader, offset)
+
+    # A lamp at a sofa's end stands back, behind the sitter's shoulder.
+    lamps = among(layout, {"floor_lamp"}) & free & ~told(layout)
+    cost, sofa = best(p.gap, both(lamps, among(layout, SOFAS)) & beside)
+    back = (at(p.reach[3], sofa) - pick(size, sofa)[..., 1]).clamp(max=0)
+    ties.align(sofa, pick(layout.front, sofa), back, (cost < 0.3) * SOFT)
 
     at_foot = (p.apart[2] < -0.2) & (p.by > size[:, None, :, 1] / 2)
     cost, bed = best(p.gap, (among(layout, {"stool"}) & free)[..., None] & among(layout, BEDS)[:, None] & at_foot)

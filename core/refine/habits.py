@@ -54,8 +54,9 @@ class _Scene:
         company = best(gap, self.standing)[0]
         at_arm = (gap < 0.35) & (p.by < self.depth / 2)
         looks_at = (gap < 2) & (p.ax.abs() < 0.7 * p.ay + 0.3)
+        at_foot = self.any(BEDS, (gap < 0.3) & (p.apart[2] < -0.2)) | self.at_table
         in_the_open = (
-            are("stool") & (company > 0.45)
+            are("stool") & ~self.any(SOFAS | LOUNGERS | {"coffee_table"}, gap < 0.45) & ~at_foot
             | are("coffee_table", *LOUNGERS) & (company > 0.9)
             | are("plant") & ~self.any(SOFAS, at_arm)
             | are("side_table", "floor_lamp") & ~self.any(SOFAS | BEDS | LOUNGERS | {"desk"}, at_arm)
@@ -85,7 +86,7 @@ class _Scene:
             return are(name) & ~self.any(partners, suits) & (self.any(partners) | optional & needed)
 
         ahead = (p.ay > 0) & (p.ax.abs() < 0.7) & self.others
-        screens = ahead & (are("dining_table", "desk")[:, None] | are(*LOUNGERS)[:, None] & (p.ax.abs() < 0.4))
+        screens = ahead & (are("dining_table", "desk")[:, None] | are(*LOUNGERS)[:, None] & (p.ax.abs() < 0.6))
         sight = torch.minimum(best(p.ay, screens)[0], self.view + 0.5).clamp(max=FURTHEST_SCREEN)
         sitters = (seated & are(*SEATS)[..., None]).sum(1)
         could_sit = (are("chair", *DINERS).sum(-1, keepdim=True) > 1) | optional
@@ -100,10 +101,11 @@ class _Scene:
             | are("dining_table") & (sitters < 2) & could_sit
             | are("chair", "dining_chair") & ~self.at_table & bare_desk
             | are(*SEATS - DINERS) & self.any(TABLES, seated & has_diners[:, None])
+            | are("stool") & self.any(DINERS, self.gap < 0.3) & self.any({"dining_table"})
         )
 
     def jumbled(self) -> Tensor:
-        """A lamp near an earlier one that it forms no row with, a second over a bed, or a bench behind a bench."""
+        """A lamp near an earlier one that it forms no row with, a second over a bed, or a small piece doubled."""
         p, gap, category = self.p, self.gap, self.layout.category
         lamps, stools = self.are(*HANGING), self.are("stool")
         no_row = (category[:, :, None] != category[:, None]) | (p.ax.abs().minimum(p.ay.abs()) > 0.05)
@@ -111,4 +113,9 @@ class _Scene:
         near = gap < torch.where(loose[:, :, None] | loose[:, None], 1.0, 0.5)
         over_bed = lamps & self.any(BEDS, (gap < -0.1) & (p.bx.abs() < self.width / 2))
         benches = both(stools, stools) & (gap < 0.9) & (p.apart[0] < -0.6)
-        return (both(lamps, lamps) & near & no_row | both(over_bed, over_bed) | benches).tril(-1).any(-1)
+        twins = self.are("side_table", "floor_lamp")[..., None] & (category[:, :, None] == category[:, None])
+        return (
+            (twins & (gap < 0.5) | both(lamps, lamps) & near & no_row | both(over_bed, over_bed) | benches)
+            .tril(-1)
+            .any(-1)
+        )

@@ -23,43 +23,38 @@ def steer(layout: Layout, categories: int) -> Tensor:
     beds, tables, diners = count(*BEDS), count("dining_table"), count("dining_chair")
     stools = count("bar_stool")
     desks, chairs = count("desk", "dressing_table"), count("chair", "stool") + diners * (tables == 0)
-    # Dining chairs come in pairs and with a table, a desk has its seat, a sofa its coffee table. Unless
-    # the room is very small, a double bed has its nightstands and a study somewhere for books.
-    unseated = (diners + stools == 0) & (count("chair") < 2)
-    owed_diners = (tables > 0) * torch.where(unseated, 2, (diners + stools) % 2)
-    owed_table = ((tables == 0) & (diners > desks)).long()
-    owed_chairs = (desks - chairs).clamp(min=0)
-    owed_coffee = (count(*SOFAS).clamp(max=1) - count("coffee_table")).clamp(min=0)
-    pieces = layout.present.sum(-1, keepdim=True)
-    owed_stand = (2 * (count("double_bed") > 0) * (pieces > 5) - count("nightstand", "side_table")).clamp(min=0)
-    is_study = (count("desk") > 0) & (count(*BEDS, *SOFAS, "dining_table") == 0)
-    owed_books = (is_study & (count(*STORAGE, "shelf") == 0) & (pieces > 3)).long()
-    free = (
-        (layout.present & (layout.category == 0)).sum(-1, keepdim=True)
-        - owed_diners
-        - owed_chairs
-        - owed_table
-        - owed_coffee
-        - owed_stand
-        - owed_books
-    )
-    due = (
-        only((owed_diners > 0) & (stools == 0), "dining_chair")
-        | only(stools % 2 == 1, "bar_stool")
-        | only((owed_table > 0) & (beds == 0), "dining_table")
-        | only((owed_table > 0) & (beds > 0), "desk")
-        | only(owed_chairs > 0, "chair")
-    )
-    due = due | only((owed_chairs > 0) & (count("desk") == 0), "stool") | only(owed_coffee > 0, "coffee_table")
-    due = due | only(owed_stand > 0, "nightstand") | only(owed_books > 0, "bookcase", "shelf")
+    pieces, sofas, storage = layout.present.sum(-1, keepdim=True), count(*SOFAS), count(*STORAGE)
+    seats = (tables > 0) * torch.where((diners + stools == 0) & (count("chair") < 2), 2, (diners + stools) % 2)
+    stands = (count("double_bed") > 0) * ((pieces > 4).long() + (pieces > 5))
+    is_study = (count("desk") > 0) & (beds + sofas + tables == 0)
+    # How many of each the room still owes. Only one with enough pieces owes the last four.
+    debts = {
+        ("dining_chair",): seats * (stools == 0),
+        ("bar_stool",): stools % 2,
+        ("dining_table",): (tables == 0) & (diners > desks) & (beds == 0),
+        ("desk",): (tables == 0) & (diners > desks) & (beds > 0),
+        ("chair",): (desks - chairs) * (count("desk") > 0),
+        ("chair", "stool"): (desks - chairs) * (count("desk") == 0),
+        ("coffee_table",): sofas.clamp(max=1) - count("coffee_table"),
+        ("nightstand",): stands - count("nightstand", "side_table"),
+        ("wardrobe", "dresser", "cabinet"): (beds > 0) & (storage == 0) & (pieces > 4),
+        ("bookcase", "shelf"): is_study & (storage + count("shelf") == 0) & (pieces > 3),
+        ("tv_stand", "sideboard", "bookcase"): (sofas > 0) & (storage + count("tv_stand", "shelf") == 0) & (pieces > 5),
+    }
+    owed = torch.stack([amount.long() for amount in debts.values()]).clamp(min=0)
+    free = (layout.present & (layout.category == 0)).sum(-1, keepdim=True) - owed.sum(0)
+    due = torch.stack([only(amount > 0, *names) for names, amount in zip(debts, owed, strict=True)]).any(0)
     barred = (
-        only(beds > 0, *BEDS)
+        only((count("single_bed", "bunk_bed") > 0) & (chairs >= desks), "chair")
+        | only(beds > 0, *BEDS)
         | only(count("nightstand") >= 2 * beds, "nightstand")
         | only((tables > 0) | (free < 3), "dining_table")
         | only((diners > 0) | (tables == 0), "bar_stool")
-        | only((count("coffee_table") > 0) | (count(*SOFAS, "armchair", "chair") == 0), "coffee_table")
+        | only((count("coffee_table") > 0) | (sofas + count("armchair", "chair") == 0), "coffee_table")
+        | only(sofas + beds + count("armchair") == 0, "side_table")
         | only(free < 2, "dining_chair", "bar_stool")
         | only(stools > 0, "dining_chair")
+        | only(count("dressing_table") > 0, "dressing_table")
         | only((free < 2) & (chairs <= desks), "desk", "dressing_table")
     )
     return FORCE * ((due & (free < 1)).float() - (barred & ~due).float())

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ..boxes import Boxes, bodies, fixtures, relate, side_of
+from ..boxes import bodies, fixtures, relate
 from ..categories import BEDS, HANGING, SOFAS, STORAGE
-from ..tensors import DOOR, KIND, WALL, Layout, Site, among, best, trait
-from .contacts import contacts, elbow_room, is_edge
+from ..tensors import KIND, Layout, Site, among
+from .comfort import discomfort
+from .contacts import contacts, elbow_room, front_taken, outside
 from .habits import odd_pieces
 from .relations import told, truth_of
 
@@ -22,8 +23,7 @@ class Verdict(NamedTuple):
     awkward: Tensor  # in a door's swing, before a window, or in the way of a piece's front
     odd: Tensor  # goes against what designers do
     unmet: Tensor  # how many of the prompt's relations it misses
-    cramped: Tensor  # metres that it lacks of the space which it would like
-    bare: Tensor  # [B] square metres of floor that nothing uses
+    discomfort: Tensor  # [B] the cost of what is no fault, yet could be better
 
 
 def essential(layout: Layout) -> Tensor:
@@ -32,28 +32,6 @@ def essential(layout: Layout) -> Tensor:
     for kind in (BEDS, SOFAS, {"dining_table"}):
         kept = kept | among(layout, kind) & (among(layout, kind).cumsum(-1) == 1)
     return kept | among(layout, {"desk"}) & (layout.present.cumsum(-1) == 1)
-
-
-def _outside(points: Tensor, site: Site) -> Tensor:
-    """Whether each point [B, P, 2] is off the floor, by the parity of the edges that a ray toward +X crosses."""
-    reach = side_of(site.front) * site.half[..., :1]
-    (x0, y0), (x1, y1) = ((site.centre + k * reach)[:, None].unbind(-1) for k in (-1, 1))
-    x, y = (points[:, :, None] + 1.37e-4).unbind(-1)
-    crosses = ((y0 > y) != (y1 > y)) & (((x1 - x0) * (y - y0) - (x - x0) * (y1 - y0)) * (y1 - y0) > 0)
-    return ((crosses & is_edge(site)[:, None]).sum(-1) % 2 == 0) & (site.area > 0)[:, None]
-
-
-def bare_floor(layout: Layout, site: Site) -> Tensor:
-    """[B]: about how many square metres lie far from every piece and door, other than in passages."""
-    steps = torch.linspace(-6 / 7, 6 / 7, 7, device=site.area.device)
-    points = torch.cartesian_prod(steps, steps) * site.extent[:, None]
-    spots = Boxes(points, site.front[:, :1].expand_as(points), torch.zeros_like(points))
-    standing, walls = layout.present & ~among(layout, HANGING), relate(spots, fixtures(site))
-    gap = walls.gap
-    lonely = best(relate(spots, bodies(layout)).gap, standing[:, None])[0]
-    lonely = lonely.minimum(best(gap, (site.kind == DOOR)[:, None])[0] - 0.3)
-    roomy = ~_outside(points, site) & (best(gap, is_edge(site)[:, None])[0] > 0.6)
-    return ((lonely - 1).clamp(0, 1) * roomy).mean(-1) * 4 * site.extent.prod(-1) * site.area.sign()
 
 
 def judge(layout: Layout, site: Site) -> Verdict:
@@ -71,25 +49,17 @@ def judge(layout: Layout, site: Site) -> Verdict:
         clash = hit[..., :slots] | hit[..., :slots].mT
         return (clash & lesser).any(-1) | hit[..., slots:].any(-1)
 
-    broken = blame(found.solid & (depth > TOLERANCE)) | _outside(layout.position, site) & layout.present & ~layout.fixed
-    # The share of the floor in front of a piece that each other box takes.
-    sides = 2 * found.probes.half[:, :, None].movedim(-1, 0)
-    taken = ((-found.pairs.apart[:2] / sides).clamp(0, 1).prod(0) * (found.roomy & (depth > 0)))[:, slots:]
+    broken = blame(found.solid & (depth > TOLERANCE)) | outside(layout.position, site) & layout.present & ~layout.fixed
+    taken = front_taken(found)
     limit = torch.where(among(layout, STORAGE), 0.36, torch.where(among(layout, BEDS), 9.0, 0.6))
     blocked = (taken.sum(-1) > limit)[..., None] & (taken == taken.amax(-1, keepdim=True))
     awkward = blame(torch.cat([(found.clear & (depth > 0.03))[:, :slots], blocked], 1))
     pieces, walls = relate(bodies(layout), bodies(layout)), relate(bodies(layout), fixtures(site))
     holds = truth_of(layout, site, pieces, walls)
     unmet = (layout.pair_wish & ~holds.pair).flatten(2).sum(-1) + (layout.room_wish & ~holds.room).sum(-1)
-    cramped = taken.sum(-1).clamp(max=1) * trait(layout.category, "clearance")
-    cramped = cramped + 0.8 * (
-        among(layout, SOFAS) & (best(walls.gap, (walls.cos > 0.9) & (site.kind == WALL)[:, None])[0] > 0.1)
-    )
-    wanted = elbow_room(layout, site)
-    cramped = cramped + (wanted + depth[:, :slots]).clamp(0, 0.4).amax(-1)
-    squeezed = ((wanted > 0.3) & (depth[:, :slots] > -0.08))[..., :slots] & lesser
+    squeezed = ((elbow_room(layout, site) > 0.3) & (depth[:, :slots] > -0.08))[..., :slots] & lesser
     # A small piece has no need to stand before a cupboard or a screen.
     ahead = (taken[..., :slots] > 0.08) & among(layout, STORAGE | {"tv_stand"})[..., None]
     intrudes = ahead.any(1) & among(layout, {"plant", "floor_lamp", "side_table"})
     odd = odd_pieces(layout, site, pieces, walls, ~kept) | (squeezed.any(-1) | intrudes) & ~layout.fixed & ~told(layout)
-    return Verdict(broken, awkward, odd, unmet, cramped, bare_floor(layout, site))
+    return Verdict(broken, awkward, odd, unmet, discomfort(layout, site, found, pieces, walls))

@@ -16,15 +16,15 @@ NARROW, WIDEST = 0.3, {"wardrobe": 0.8, "dining_table": 0.6, "plant": 0.6}
 WIDEST_FILLED = 0.5  # the same for the slot that a wardrobe grows to fill
 
 
-def into_corners(layout: Layout, site: Site, ties: Ties, backed: Tensor, gentle: bool) -> None:
-    """Draws pieces across an empty slot to the wall, and into a wished corner."""
+def into_corners(layout: Layout, site: Site, ties: Ties, backed: Tensor, central: Tensor, gentle: bool) -> None:
+    """Draws pieces across an empty slot to the wall, and into a wished corner. The `central` ones stay."""
     walls, p = relate(bodies(layout), fixtures(site)), relate(bodies(layout), bodies(layout))
     facing_it = (site.kind == WALL)[:, None] & (walls.by > 0) & (walls.apart[2] < 0)
     corner = wished(layout, "corner") & ~layout.fixed
     reach = torch.full_like(layout.base, NARROW)
     for name, width in () if gentle else WIDEST.items():
         reach = torch.where(among(layout, {name}), width, reach)
-    placed = told(layout) | wished(layout, "next_to", "left", "right", "around").any(1)
+    placed = central | told(layout) | wished(layout, "next_to", "left", "right", "around").any(1)
     free = among(layout, {"dining_table", "plant", "floor_lamp", "desk"}) & ~backed & ~layout.fixed
     sideways = backed & among(layout, STORAGE | BEDS | SOFAS | {"desk", "dressing_table", "shelf"})
     standing = others(layout) & ~among(layout, HANGING)[:, None]

@@ -13,16 +13,21 @@ OUT_OF_REACH = 0.9  # metres: a piece nearer than this to its place is drawn the
 OFF_OPENING = 0.35  # less for a door or window, since a piece that backs on the next wall cannot slide to it
 
 
+def hides_windows(layout: Layout) -> Tensor:
+    """[B, N]: the pieces that are solid and tall enough to."""
+    return among(layout, tagged("tall", "storage")) & (layout.base + layout.size[..., 2] > 1.0)
+
+
 def summon(layout: Layout, site: Site) -> Layout:
     """Sets pieces that the sample left far from their opening or neighbour beside it, and turns seats to their aim."""
     p = relate(bodies(layout), fixtures(site))
-    kind, (width, depth, height) = site.kind[:, None], layout.size.unbind(-1)
+    kind, (width, depth, _) = site.kind[:, None], layout.size.unbind(-1)
     asked = (kind == WINDOW) & wished(layout, "by_window")[..., None] | (kind == DOOR) & wished(layout, "by_door")[
         ..., None
     ]
     gap, opening = best(p.gap, asked)
     x, half, normal = at(p.bx, opening), pick(site.half, opening)[..., 0], pick(site.front, opening)
-    beside = (pick(site.kind, opening) == DOOR) | among(layout, tagged("tall", "storage")) & (height > 1.0)
+    beside = (pick(site.kind, opening) == DOOR) | hides_windows(layout)
     x = torch.where(
         beside,
         sign(x) * (half + width / 2 + 0.05),

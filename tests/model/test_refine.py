@@ -6,34 +6,21 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from model.layouts import NAMES, ROOM, piece, tensors
 
 from furnisher.core.boxes import bodies, relate
-from furnisher.core.categories import CATEGORIES
-from furnisher.core.encode import Frame, decode_layout, encode_layout, encode_site, frame_of
+from furnisher.core.encode import Frame, decode_layout, encode_layout
 from furnisher.core.geometry import floor_polygon, footprint, swing
 from furnisher.core.refine.judge import judge
 from furnisher.core.refine.repair import refine
 from furnisher.core.refine.ties import invert
 from furnisher.core.refine.walkways import check_access, is_valid
-from furnisher.core.room import Opening, Piece, Room
+from furnisher.core.room import Piece, Room
 
-NAMES = list(CATEGORIES)
-ROOM = Room(((0, 0), (6, 0), (6, 5), (0, 5)), openings=(Opening("door", (0.3, 0), (1.2, 0), 0, 2.1),), height=2.7)
 place, extent, angle = st.floats(-2, 2), st.floats(0.2, 2), st.floats(-3.1, 3.1)
 boxes = st.builds(
     Piece, st.just("stool"), st.tuples(place, place, st.just(0)), st.tuples(extent, extent, extent), angle
 )
-
-
-def piece(category, x, y, yaw=0.0, **fields):
-    return Piece(category, (x, y, 0), fields.pop("size", CATEGORIES[category].usual), yaw, **fields)
-
-
-def tensors(room, pieces):
-    frame = frame_of(room)
-    layout = encode_layout(pieces, frame, NAMES)
-    layout.known[0, : len(pieces)] = torch.tensor([[p.pinned] for p in pieces])
-    return layout, encode_site(room, (), frame, ()), frame
 
 
 def refined(*pieces, room=ROOM):
@@ -164,11 +151,17 @@ def test_a_dressing_table_is_low_enough_to_sit_at_or_has_room_for_a_mirror(drawn
     assert table.size[2] == built
 
 
-def test_floor_far_from_every_piece_counts_as_bare():
-    def bare(*spots):
-        return float(judge(*tensors(ROOM, [piece("dining_table", *spot) for spot in spots])[:2]).bare)
+def test_a_sofa_goes_back_across_a_useless_gap_and_its_lamp_to_its_shoulder():
+    sofa, lamp = refined(piece("sofa", 3, 3.6), piece("floor_lamp", 4.4, 3.4))
+    assert footprint(sofa).bounds[3] == pytest.approx(5, abs=0.015)
+    assert footprint(lamp).bounds[3] == pytest.approx(5, abs=0.03)
 
-    assert bare((1, 1.5), (1, 3.5)) > 5 > 1 > bare((1.5, 3.5), (4.5, 3.5), (4, 1.5))
+
+def test_a_room_s_only_table_is_centred_and_one_beside_a_sofa_leaves_a_walkway():
+    (table,) = refined(piece("dining_table", 3.5, 2.9))
+    assert table.location[:2] == pytest.approx((3, 2.5), abs=0.02)
+    sofa, table = refined(piece("sofa", 4.5, 4.53, pinned=True), piece("dining_table", 2.7, 3.8, math.pi / 2))
+    assert footprint(sofa).distance(footprint(table)) > 0.65
 
 
 @given(st.floats(0.3, 3))
@@ -197,6 +190,7 @@ def test_repair_clears_a_pin_and_a_door_and_leaves_the_pin():
         ("odd", piece("nightstand", 5.7, 0.3)),
         ("odd", piece("plant", 4.3, 3.5)),
         ("odd", piece("side_table", 3, 2.3)),
+        ("odd", piece("stool", 4.4, 3.5)),
         ("odd", Piece("ceiling_lamp", (5.6, 2, 2.5), (0.5, 0.5, 0.2))),
     ],
 )

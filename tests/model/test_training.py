@@ -16,7 +16,7 @@ from furnisher.core.model.weights import load_model
 from furnisher.core.options import Options
 from furnisher.core.pipeline import furnish
 from furnisher.core.refine.walkways import is_valid
-from furnisher.core.room import Piece, Room
+from furnisher.core.room import Opening, Piece, Room
 from furnisher.core.roomfile import dump_room
 from furnisher.training import train as training
 from furnisher.training.balance import chances
@@ -138,6 +138,14 @@ def test_balancing_draws_the_designers_sizes_as_often_as_they_chose_them():
     found = chances(as_drawn(rooms(16, 4), config), as_drawn(rooms(5, 5), config), 29, 7)[0]
     assert float(found.sum()) == pytest.approx(1)
     assert float(found[16:].sum()) == pytest.approx(0.5, abs=0.02)
+
+
+def test_balancing_seldom_draws_a_variant_whose_bed_hides_the_window():
+    bed = Piece("double_bed", (2, 2.42, 0), (1.8, 2.15, 1.0))
+    windows = (Opening("window", (1.3, y), (2.7, y), 0.9, 2.2) for y in (0, 3.5))
+    rooms = as_drawn([Room(((0, 0), (4, 0), (4, 3.5), (0, 3.5)), (), (w,), objects=(bed,)) for w in windows], Config())
+    across, behind = chances(rooms, rooms, 29, 7)[0]
+    assert across > 10 * behind
 
 
 def test_calibration_moves_toward_what_the_rooms_hold():
