@@ -81,7 +81,11 @@ class Stylist:
 
     def _nightstand(self, i: int, piece: Piece) -> None:
         side = self._away_from(piece, BEDS)
-        self._lamp(i, piece, (0.6 * side, 0.8), (0, 0))
+        lamps = (self.space.objects[k] for k in self.space.those("pendant_lamp"))
+        if any(math.dist((lamp.x, lamp.y), piece.location[:2]) < 0.3 for lamp in lamps):
+            self._books(i, (0.6 * side, 0.6))
+        else:
+            self._lamp(i, piece, (0.6 * side, 0.8), (0, 0))
         if side > 0:
             self._put(i, "clock", (-0.9, -0.7), turn=-0.3)
         else:

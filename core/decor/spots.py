@@ -112,19 +112,23 @@ def over(space: Space, thing: Piece, host: Box, shift: float = 0.0) -> Iterator[
 
 
 def beside_windows(space: Space, thing: Piece) -> Iterator[list[Piece]]:
-    """For each window, the curtains that have room at its sides."""
-    width, depth, _ = thing.size
+    """For each window, the curtains that have room at its sides: to the floor, or where furniture stands, the sill."""
     for window, wall in itertools.product(space.windows, space.walls):
         left, front, right, back = wall.line.bounds_of(window)
         if front < 0 < back and back - front < 0.3 and max(left, -right) < wall.line.width:
             top = min(space.room.height - 0.005, window.top + 0.6)
-            spans, pair = space.free_spans(wall, 0.03, top, 0.012, depth + 0.03), []
-            for side, edge in ((-1, left), (1, right)):
-                for a, b in spans:
-                    if abs((a if side > 0 else b) - edge) < 0.02 and (wide := min(width, b - a)) > 0.2:
-                        at = wall.line.piece.to_world(edge + side * (wide / 2 + 0.012), -depth / 2 - 0.02)
-                        pair.append(moved(thing, at, 0.015, wall.line.piece.yaw, size=(wide, depth, top - 0.015)))
-            yield pair
+            hems = [0.015, *(window.bottom + by for by in (-0.12, 0.0) if window.bottom > 0.5)]
+            yield max((_curtains(space, thing, wall, (left, right), hem, top) for hem in hems), key=len)
+
+
+def _curtains(space: Space, thing: Piece, wall: Wall, edges: Point, hem: float, top: float) -> list[Piece]:
+    width, depth, _ = thing.size
+    spans, pair = space.free_spans(wall, hem, top, 0.012, depth + 0.03), []
+    for (side, edge), (a, b) in itertools.product(zip((-1, 1), edges, strict=True), spans):
+        if abs((a if side > 0 else b) - edge) < 0.02 and (wide := min(width, b - a)) > 0.2 and top - hem > 0.3:
+            at = wall.line.piece.to_world(edge + side * (wide / 2 + 0.012), -depth / 2 - 0.02)
+            pair.append(moved(thing, at, hem, wall.line.piece.yaw, size=(wide, depth, top - hem)))
+    return pair
 
 
 def on_floor(space: Space, thing: Piece, near: Iterable[Box] = ()) -> Iterator[Piece]:

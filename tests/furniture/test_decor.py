@@ -68,6 +68,20 @@ def test_a_living_room_gets_the_usual_decor():
     assert not decorate(LIVING, Brief(), extras=False).decor
 
 
+@pytest.mark.parametrize(("window", "hem"), [(((6, 1.5), (6, 3)), 0.015), (((2.8, 4.5), (4.2, 4.5)), 0.9)])
+def test_curtains_reach_the_floor_or_end_above_a_sofa(window, hem):
+    room = decorate(replace(LIVING, openings=(Opening("window", *window, 0.9, 2.2),)), Brief(), extras=True)
+    assert [piece.location[2] for piece in room.decor if piece.category == "curtain"] == [hem, hem]
+    assert_sound(room)
+
+
+def test_a_nightstand_under_a_pendant_gets_no_lamp_of_its_own():
+    stands = [Piece("nightstand", (x, 4.25, 0), (0.5, 0.45, 0.5)) for x in (2, 4.4)]
+    pendant = Piece("pendant_lamp", (2, 4.25, 1.6), (0.3, 0.3, 1.0))
+    room = decorate(replace(LIVING, objects=(*stands, pendant)), Brief(), extras=True)
+    assert [piece.support for piece in room.decor if piece.category == "table_lamp"] == [1]
+
+
 @given(st.floats(-math.pi, math.pi), st.floats(-1e4, 1e4), st.booleans(), st.integers(0, 99))
 def test_decor_goes_with_the_room_wherever_it_lies(angle, shift, clockwise, seed):
     move = Piece("", (shift, -shift, 0), (1, 1, 1), angle).to_world
