@@ -132,6 +132,7 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
         # A main piece that is foreign to the room never comes unasked, but for a guest that designers often invite.
         guest, area = GUESTS.get(room.room_type, ("", 0.0))
         foreign = tagged("main").difference([guest], *ESSENTIALS[room.room_type])
+        shut |= {"double_bed"} if room.room_type == "kids_room" else set()
         if guest and (items or task.attempt or room is not request.room or site.area < area):
             shut |= {guest}
     choices, spare = _additions(task, given, shut, site, np.random.default_rng(key), options, network)

@@ -27,6 +27,7 @@ def steer(layout: Layout, categories: int) -> Tensor:
     seats = (tables > 0) * torch.where((diners + stools == 0) & (count("chair") < 2), 2, (diners + stools) % 2)
     stands = (count("double_bed") > 0) * ((pieces > 4).long() + (pieces > 5))
     is_study = (count("desk") > 0) & (beds + sofas + tables == 0)
+    is_lived_in = (sofas > 0) & (pieces > 5) | (tables > 0) & (pieces > 6)
     # How many of each the room still owes. Only one with enough pieces owes the last four.
     debts = {
         ("dining_chair",): seats * (stools == 0),
@@ -39,13 +40,14 @@ def steer(layout: Layout, categories: int) -> Tensor:
         ("nightstand",): stands - count("nightstand", "side_table"),
         ("wardrobe", "dresser", "cabinet"): (beds > 0) & (storage == 0) & (pieces > 4),
         ("bookcase", "shelf"): is_study & (storage + count("shelf") == 0) & (pieces > 3),
-        ("tv_stand", "sideboard", "bookcase"): (sofas > 0) & (storage + count("tv_stand", "shelf") == 0) & (pieces > 5),
+        ("tv_stand", "sideboard", "bookcase"): is_lived_in & (storage + count("tv_stand", "shelf") == 0),
     }
     owed = torch.stack([amount.long() for amount in debts.values()]).clamp(min=0)
     free = (layout.present & (layout.category == 0)).sum(-1, keepdim=True) - owed.sum(0)
     due = torch.stack([only(amount > 0, *names) for names, amount in zip(debts, owed, strict=True)]).any(0)
     barred = (
         only((count("single_bed", "bunk_bed") > 0) & (chairs >= desks), "chair")
+        | only((tables == 0) & (count("chair") > desks + 1), "chair")
         | only(beds > 0, *BEDS)
         | only(count("nightstand") >= 2 * beds, "nightstand")
         | only((tables > 0) | (free < 3), "dining_table")
