@@ -14,6 +14,7 @@ from .errors import RoomError
 from .geometry import floor_polygon, footprint
 from .model.network import TEXT_WIDTH, Network
 from .options import Options
+from .refine.habits import DINERS
 from .refine.relations import truth
 from .request import MAX_ASKED, Request, is_new, sketch
 from .room import Opening, Piece
@@ -134,7 +135,8 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
         foreign = tagged("main").difference([guest], *ESSENTIALS[room.room_type])
         shut |= {"double_bed"} if room.room_type == "kids_room" else set()
         if guest and (items or task.attempt or room is not request.room or site.area < area):
-            shut |= {guest}
+            has_table = any(piece.category == "dining_table" for piece in given)
+            shut |= {guest} if has_table or guest != "dining_table" else {guest, *DINERS}
     choices, spare = _additions(task, given, shut, site, np.random.default_rng(key), options, network)
     if task.attempt:  # the smallest of each essential kind
         given += [

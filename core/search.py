@@ -28,7 +28,7 @@ from .tensors import Layout, Site, among, each, join, take, widen
 # their neighbours, one of them left out, or all of them.
 KEEP, FRESH, REDO, WIDEN, DROP, CLEAR = range(6)
 COSTS = np.array([100, 12, 3, 5])  # of a piece that is broken, awkward or odd, and of an unmet relation
-LEFT_OUT = 2.0  # of a piece, and twice that of one that is most missed
+LEFT_OUT = 2.0, 2.9  # of a piece, and of one that is most missed; an odd one had better go
 MISSED = frozenset({"wardrobe", "nightstand", "chair", "dining_chair", "coffee_table"})
 
 
@@ -119,7 +119,7 @@ def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan:
     for row, job in enumerate(jobs):
         job.layout = take(asked, slice(row, row + 1))
 
-    active = list(range(len(jobs)))
+    active, worth = list(range(len(jobs))), torch.tensor(LEFT_OUT)[among(asked, MISSED).long()]
     for stage, recipes in enumerate(plan.rounds, 1):
         yield len(active)
         going, count = [jobs[row] for row in active], len(recipes)
@@ -137,8 +137,8 @@ def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan:
                 text = text.repeat_interleave(count, 0)
         layouts, verdict = engine.propose(start, asked.known[rows], take(site, rows), text, eps, plan.how)
         faults = torch.stack([fault.long() for fault in verdict[:4]], 1).numpy()
-        lost = (asked.present[rows] & ~layouts.present) * (1 + among(take(asked, rows), MISSED))
-        costs = faults.sum(-1) @ COSTS + (LEFT_OUT * lost.sum(-1) + verdict.discomfort).numpy().round(2)
+        lost = (asked.present[rows] & ~layouts.present) * worth[rows]
+        costs = faults.sum(-1) @ COSTS + (lost.sum(-1) + verdict.discomfort).numpy().round(2)
         before = {row: jobs[row].cost for row in active}
         for k, job in enumerate(going):
             for row in k * count + costs[k * count : (k + 1) * count].argsort(kind="stable"):

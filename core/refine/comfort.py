@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from ..boxes import Boxes, Pairs, bodies, fixtures, length, relate
-from ..categories import BEDS, HANGING, SOFAS, STORAGE, TABLES
+from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE, TABLES
 from ..tensors import DOOR, OPEN, WALL, WINDOW, Layout, Site, among, best, both, others, trait
 from .contacts import BETWEEN_GROUPS, Contacts, elbow_room, front_taken, is_edge, outside
 from .groups import centrepiece
@@ -27,7 +27,7 @@ def discomfort(layout: Layout, site: Site, found: Contacts, p: Pairs, walls: Pai
     cramped = front_taken(found).sum(-1).clamp(max=1) * trait(layout.category, "clearance")
     cramped = cramped + (elbow_room(layout, site) - found.pairs.apart[:, :, :slots].amax(0)).clamp(0, 0.4).amax(-1)
     taste = _backs(layout, site, walls) + _bedsides(layout, site, found) + _dining(layout, site, p)
-    taste = taste + _lounge(layout, p) + _lights(layout, p)
+    taste = taste + _seating(layout, p) + _lights(layout, p)
     return (cramped + taste * (~layout.fixed & ~told(layout))).sum(-1) + BARE * bare_floor(layout, site)
 
 
@@ -39,7 +39,7 @@ def _backs(layout: Layout, site: Site, walls: Pairs) -> Tensor:
     backed = (behind & (kind == WALL) & (walls.apart[2] < 0)).any(-1)
     island = best(walls.gap, kind == WALL)[0] > 0.1
     walled = (site.kind != OPEN).all(-1, keepdim=True)  # a zone of a hall may have no wall to offer
-    free = among(layout, SOFAS) * ~backed * (0.8 + 1.4 * walled) + 0.6 * (among(layout, {"desk"}) & island)
+    free = among(layout, SOFAS) * ~backed * (0.8 + 1.4 * walled) + 0.9 * (among(layout, {"desk"}) & island)
     return cost + free
 
 
@@ -63,8 +63,8 @@ def _dining(layout: Layout, site: Site, p: Pairs) -> Tensor:
     return table * (2 * (BETWEEN_GROUPS - between).clamp(min=0) + 1.5 * faced + 1.5 * astray)
 
 
-def _lounge(layout: Layout, p: Pairs) -> Tensor:
-    """[B, N]: seats outside the circle or in a sofa's way, a sofa with nothing to face, a table out of reach."""
+def _seating(layout: Layout, p: Pairs) -> Tensor:
+    """[B, N]: seats outside the circle or in a sofa's way, a sofa with nothing to face, a table with no seat by it."""
     gap, other, sofas, loungers = p.gap, others(layout), among(layout, SOFAS), among(layout, LOUNGERS)
 
     def some(names: Collection[str], suits: Tensor) -> Tensor:
@@ -78,7 +78,9 @@ def _lounge(layout: Layout, p: Pairs) -> Tensor:
     facing = some(focus | LOUNGERS, (p.ay > 0) & (p.cos < -0.7) & (p.apart[0] < -0.4))
     viewless = sofas & (sofas.cumsum(-1) == 1) & ~facing & some(focus, other)
     beside = some(SOFAS | BEDS | LOUNGERS, (gap < 0.35) & (p.by < layout.size[:, None, :, 1] / 2))
-    return 1.0 * outsider + in_the_way + in_a_row + 0.8 * viewless + 0.8 * (among(layout, {"side_table"}) & ~beside)
+    unseated = among(layout, {"desk", "dressing_table"}) & ~some(SEATS, gap < 0.1) & some({"chair"}, other)
+    stranded = among(layout, {"side_table"}) & ~beside
+    return 1.0 * outsider + in_the_way + in_a_row + 0.8 * viewless + 0.8 * stranded + 1.5 * unseated
 
 
 def _lights(layout: Layout, p: Pairs) -> Tensor:

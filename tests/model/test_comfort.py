@@ -45,6 +45,7 @@ CHOICES = {
     "sofas in a row": ([piece("sofa", 2.7, 4.53)], piece("sofa", 2.7, 0.47, UP), piece("sofa", 4.9, 4.53)),
     "sofa faces nothing": (LOUNGE, piece("sideboard", 0.22, 2.5, RIGHT), piece("sideboard", 1, 4.78)),
     "table out of reach": (LOUNGE, piece("side_table", 5.6, 3.9), piece("side_table", 0.3, 4.7)),
+    "chair away from its desk": ([piece("desk", 3, 4.67)], piece("chair", 3, 4.15, UP), piece("chair", 5.5, 1)),
     "one bedside light": ([BED, piece("nightstand", 5.78, 3.68, LEFT)], lamp(4.92, 2.5), lamp(5.78, 3.68)),
     "unlit table": ([piece("dining_table", 3, 2.5)], lamp(3, 2.5), lamp(3, 3.8)),
 }
