@@ -14,8 +14,8 @@ from .errors import RoomError
 from .geometry import floor_polygon, footprint
 from .model.network import TEXT_WIDTH, Network
 from .options import Options
-from .refine.habits import DINERS
 from .refine.relations import truth
+from .refine.surroundings import DINERS
 from .request import MAX_ASKED, Request, is_new, sketch
 from .room import Opening, Piece
 from .search import Job

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ..boxes import bodies, fixtures, relate
 from ..categories import BEDS, HANGING, SOFAS, STORAGE
 from ..tensors import KIND, Layout, Site, among
 from .comfort import discomfort
 from .contacts import contacts, elbow_room, front_taken, outside
 from .habits import odd_pieces
 from .relations import told, truth_of
+from .surroundings import Surroundings
 
 TOLERANCE = 0.012  # metres of overlap that nobody sees
 
@@ -54,12 +54,12 @@ def judge(layout: Layout, site: Site) -> Verdict:
     limit = torch.where(among(layout, STORAGE), 0.36, torch.where(among(layout, BEDS), 9.0, 0.6))
     blocked = (taken.sum(-1) > limit)[..., None] & (taken == taken.amax(-1, keepdim=True))
     awkward = blame(torch.cat([(found.clear & (depth > 0.03))[:, :slots], blocked], 1))
-    pieces, walls = relate(bodies(layout), bodies(layout)), relate(bodies(layout), fixtures(site))
-    holds = truth_of(layout, site, pieces, walls)
+    around, wanted = Surroundings(layout, site), elbow_room(layout, site)
+    holds = truth_of(layout, site, around.p, around.walls)
     unmet = (layout.pair_wish & ~holds.pair).flatten(2).sum(-1) + (layout.room_wish & ~holds.room).sum(-1)
-    squeezed = ((elbow_room(layout, site) > 0.3) & (depth[:, :slots] > -0.08))[..., :slots] & lesser
+    squeezed = ((wanted > 0.3) & (depth[:, :slots] > -0.08))[..., :slots] & lesser
     # A small piece has no need to stand before a cupboard or a screen.
     ahead = (taken[..., :slots] > 0.08) & among(layout, STORAGE | {"tv_stand"})[..., None]
     intrudes = ahead.any(1) & among(layout, {"plant", "floor_lamp", "side_table"})
-    odd = odd_pieces(layout, site, pieces, walls, ~kept) | (squeezed.any(-1) | intrudes) & ~layout.fixed & ~told(layout)
-    return Verdict(broken, awkward, odd, unmet, discomfort(layout, site, found, pieces, walls))
+    odd = odd_pieces(around, ~kept) | (squeezed.any(-1) | intrudes) & ~layout.fixed & ~told(layout)
+    return Verdict(broken, awkward, odd, unmet, discomfort(around, found, taken, wanted))
