@@ -29,7 +29,7 @@ from .tensors import Layout, Site, among, each, join, take, widen
 KEEP, FRESH, REDO, WIDEN, DROP, CLEAR = range(6)
 COSTS = np.array([100, 12, 3, 5])  # of a piece that is broken, awkward or odd, and of an unmet relation
 LEFT_OUT = 2.0, 2.9  # of a piece, and of one that is most missed; an odd one had better go
-MISSED = frozenset({"wardrobe", "nightstand", "chair", "dining_chair", "coffee_table"})
+MISSED = frozenset({"wardrobe", "nightstand", "chair", "dining_chair", "coffee_table", "tv_stand"})
 
 
 class Plan(NamedTuple):
@@ -52,7 +52,7 @@ FULL = Plan(
         *[(CLEAR, DROP, REDO, WIDEN, FRESH, FRESH, FRESH, FRESH)] * 6,
     ),
     patience=6,
-    good_enough=2.0,
+    good_enough=0.95,
 )
 GENTLE = Plan("gentle", ((KEEP,), (KEEP,), *[(REDO,) * 4] * 3, *[(REDO, WIDEN, WIDEN, WIDEN)] * 3), patience=2)
 LEAST = Plan("least", ((KEEP,),))

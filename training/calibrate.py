@@ -22,7 +22,7 @@ from ..core.room import Room
 from ..core.search import FULL, RAW, Plan, search
 from ..core.steps import finished
 
-ROUNDS, MOST_ROOMS = 6, 3000
+ROUNDS, MOST_ROOMS = 10, 3000
 PRIOR = 6.0  # pieces added to both sides of each ratio, so that a rare category's bias stays near 0
 
 
@@ -57,11 +57,12 @@ def calibrate(network: Network, rooms: Sequence[Room], device: torch.device) -> 
     kept, listed = (drawn(tasks[::2], ROUNDS, plan).sum(0) for plan in (FULL, FULL._replace(rounds=())))
     surviving = shortfall(kept, listed).exp()
     for seed in tqdm(range(ROUNDS), "Calibrating"):
-        pace = min(1.0, 2.5 / (seed + 1))  # later rounds average out the noise of sampling
+        pace = min(1.0, 5 / (seed + 1))  # later rounds average out the noise of sampling
         for raw in (False, True):
             got = drawn(tasks, seed, (RAW if raw else FULL)._replace(rounds=())) * (1 if raw else surviving)
             more = shortfall(wanted.sum(1), got.sum(1))
-            network.count_scale *= 1 if raw else (pace * more).exp()
+            # Never under 1, or large rooms would pay for the least count that small ones are given.
+            network.count_scale.mul_(1 if raw else (pace * more).exp()).clamp_(min=1)
             # What one type may not have, such as a nightstand with no bed, the others make up for.
             got = got * more.exp()[:, None]
             lacking = shortfall(wanted, got) + shortfall(wanted.sum(0), got.sum(0))

@@ -19,7 +19,7 @@ SENTENCES = 4  # kept for each piece
 # A designer's room, changed a little; its pieces as a teacher lays them out elsewhere; the same with unusual pieces and
 # wishes; and two designers' rooms made into one. SHARES are how much of training each gets.
 PLAIN, TAUGHT, UNUSUAL, JOINED = range(4)
-SHARES = 0.41, 0.34, 0.19, 0.06
+SHARES = 0.33, 0.44, 0.17, 0.06
 
 
 class Examples(NamedTuple):

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ..boxes import Boxes, bodies, fixtures, length, relate
 from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE
-from ..tensors import DOOR, OPEN, WINDOW, Layout, Site, among, best, both, trait
+from ..tensors import DOOR, WINDOW, Layout, Site, among, best, both, trait
 from .contacts import BETWEEN_GROUPS, Contacts, is_edge, outside
 from .groups import centrepiece
 from .relations import told
@@ -23,7 +23,7 @@ def discomfort(s: Surroundings, found: Contacts, taken: Tensor, wanted: Tensor) 
     """[B]. `taken` and `wanted` are the layout's `front_taken` and `elbow_room`."""
     layout, gap = s.layout, found.pairs.apart[:, :, : s.gap.shape[1]].amax(0)
     cramped = taken.sum(-1).clamp(max=1) * trait(layout.category, "clearance") + (wanted - gap).clamp(0, 0.4).amax(-1)
-    taste = _backs(s) + _bedsides(s, found) + _dining(s) + _seating(s) + _lights(s)
+    taste = _backs(s) + _bedsides(s, found) + _dining(s) + _seating(s) + _desks(s) + _lights(s)
     return (cramped + taste * (~layout.fixed & ~told(layout))).sum(-1) + BARE * bare_floor(layout, s.site)
 
 
@@ -33,9 +33,8 @@ def _backs(s: Surroundings) -> Tensor:
     behind = (walls.cos > 0.9) & (walls.apart[3] < 0.25) & (walls.by > 0) & (walls.apart[2] < 0)
     covered = (-walls.apart[2] * (behind & (kind == WINDOW)[:, None])).amax(-1)
     hiding = sum(price * s.are(name) for name, price in BEFORE_WINDOW.items()) * (covered / 0.3).clamp(0, 1)
-    walled = (kind != OPEN).all(-1, keepdim=True)  # a zone of a hall may have no wall to offer
     adrift = s.are(*SOFAS) & ~(behind & s.is_wall).any(-1)
-    return hiding + adrift * (0.8 + 1.4 * walled) + 0.9 * (s.are("desk") & (s.to_wall > 0.1))
+    return hiding + 0.9 * (adrift | s.are("desk") & (s.to_wall > 0.1))
 
 
 def _bedsides(s: Surroundings, found: Contacts) -> Tensor:
@@ -59,7 +58,7 @@ def _dining(s: Surroundings) -> Tensor:
 
 
 def _seating(s: Surroundings) -> Tensor:
-    """[B, N]: seats outside the circle or in a sofa's way, a sofa with nothing to face, a table with no seat by it."""
+    """[B, N]: seats outside the circle or in a sofa's way, a sofa with nothing to face, a side table out of reach."""
     p, gap, sofas, loungers = s.p, s.gap, s.are(*SOFAS), s.are(*LOUNGERS)
     sees = s.any({"coffee_table"}, (gap < 1.3) & (p.ax.abs() < p.ay))
     outsider = (loungers & ~s.at_table | sofas) & ~sees & s.any({"coffee_table"})
@@ -69,8 +68,14 @@ def _seating(s: Surroundings) -> Tensor:
     facing = s.any(focus | LOUNGERS, (p.ay > 0) & (p.cos < -0.7) & (p.apart[0] < -0.4))
     viewless = sofas & (sofas.cumsum(-1) == 1) & ~facing & s.any(focus)
     stranded = s.are("side_table") & ~s.any(SOFAS | BEDS | LOUNGERS, s.at_arm)
-    unseated = s.are("desk", "dressing_table") & ~s.any(SEATS, gap < 0.1) & s.any({"chair"})
-    return 1.0 * outsider + in_the_way + in_a_row + 0.8 * viewless + 0.8 * stranded + 1.5 * unseated
+    return 1.0 * outsider + in_the_way + in_a_row + 0.8 * viewless + 0.8 * stranded
+
+
+def _desks(s: Surroundings) -> Tensor:
+    """[B, N]: a desk whose chair is elsewhere, or that is partly behind another piece."""
+    unseated = ~s.any(SEATS, s.gap < 0.1) & s.any({"chair"})
+    hidden = s.any(STORAGE | {"tv_stand", "shelf"}, (s.p.ay > 0) & (s.p.apart[0] < -0.15) & (s.p.apart[1] < 0.5))
+    return 1.5 * (s.are("desk", "dressing_table") & (unseated | hidden))
 
 
 def _lights(s: Surroundings) -> Tensor:

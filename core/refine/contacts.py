@@ -112,6 +112,7 @@ def elbow_room(layout: Layout, site: Site) -> Tensor:
     seats = kinds({"dining_chair", "bar_stool"}, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"})
     seats = seats | kinds({"chair"}, BEDS) | kinds({"dining_chair", "bar_stool", "wardrobe"}, {"chair", "stool"})
     low = kinds({"coffee_table"}, BEDS | {"desk", "armchair", "chair", "stool", "plant", "floor_lamp"})
+    low = low | kinds({"armchair"}, {"armchair", "chair"}) & others(layout)
     gaps = torch.where(groups, BETWEEN_GROUPS, torch.where(seats, 0.35, torch.where(low, 0.2, -9.0)))
     behind = (site.kind == WALL)[:, None] & (dot(layout.front[:, :, None], site.front[:, None]) > 0.7)
     pulled_out = behind & among(layout, {"dining_chair", "chair", "bar_stool"})[..., None]

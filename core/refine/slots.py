@@ -12,7 +12,7 @@ from .relations import told, wished
 from .ties import SOFT, Ties
 
 # The widest slot, in metres, across which a piece goes to the wall.
-NARROW, WIDEST = 0.3, {"wardrobe": 0.8, "dining_table": 0.6, "plant": 0.6}
+NARROW, WIDEST = 0.3, {"wardrobe": 0.8, "dining_table": 0.6, "plant": 0.6, "single_bed": 0.55, "bunk_bed": 0.55}
 WIDEST_FILLED = 0.5  # the same for the slot that a wardrobe grows to fill
 
 

@@ -46,6 +46,11 @@ CHOICES = {
     "sofa faces nothing": (LOUNGE, piece("sideboard", 0.22, 2.5, RIGHT), piece("sideboard", 1, 4.78)),
     "table out of reach": (LOUNGE, piece("side_table", 5.6, 3.9), piece("side_table", 0.3, 4.7)),
     "chair away from its desk": ([piece("desk", 3, 4.67)], piece("chair", 3, 4.15, UP), piece("chair", 5.5, 1)),
+    "desk behind a wardrobe": (
+        [piece("desk", 0.8, 4.67)],
+        piece("wardrobe", 5.69, 2, LEFT),
+        piece("wardrobe", 0.31, 3.4, RIGHT),
+    ),
     "one bedside light": ([BED, piece("nightstand", 5.78, 3.68, LEFT)], lamp(4.92, 2.5), lamp(5.78, 3.68)),
     "unlit table": ([piece("dining_table", 3, 2.5)], lamp(3, 2.5), lamp(3, 3.8)),
 }

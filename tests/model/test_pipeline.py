@@ -12,7 +12,7 @@ from safetensors.torch import save_file
 from shapely import affinity
 from shapely.geometry import Point, Polygon, box
 
-from furnisher.core.categories import BEDS, HANGING, SEATS, TABLES
+from furnisher.core.categories import BEDS, HANGING, SEATS, STORAGE, TABLES
 from furnisher.core.engine import Engine
 from furnisher.core.errors import FurnisherError, ModelError
 from furnisher.core.geometry import door_zone, floor_polygon, footprint
@@ -86,6 +86,27 @@ def test_any_outline_gets_a_valid_room(shape, area, angle, far, room_type):
     room = one(Room(tuple(shape.exterior.coords[:-1]), holes, room_type=room_type))
     assert_valid(room)
     assert room.objects
+
+
+def test_bedrooms_have_storage_and_seldom_a_headboard_under_the_window():
+    rooms = furnish([BEDROOM], Options(clip=False, decor=False, device="cpu", count=12))
+    assert all(STORAGE.intersection(counts(room)) for room in rooms)
+    beds = [piece for room in rooms for piece in room.objects if piece.category == "double_bed"]
+    assert sum(bed.front[1] < -0.9 for bed in beds) <= 2 < len(beds)
+
+
+def test_a_small_room_gets_no_second_main_piece_and_more_than_its_first():
+    small = replace(BEDROOM, floor=((0, 0), (3.1, 0), (3.1, 4), (0, 4)))
+    rooms = [replace(small, room_type="study"), replace(BEDROOM, room_type="living_room")]
+    for room in furnish(rooms, Options(clip=False, decor=False, device="cpu", count=10)):
+        assert not counts(room).keys() & ({"sofa"} if room.room_type == "study" else {"dining_table", "dining_chair"})
+        assert len(room.objects) > 2
+
+
+def test_a_kids_room_gets_a_double_bed_only_when_asked():
+    kids, options = replace(BEDROOM, room_type="kids_room"), Options(clip=False, decor=False, device="cpu", count=10)
+    assert all(counts(room)["single_bed"] + counts(room)["bunk_bed"] == 1 for room in furnish([kids], options))
+    assert counts(one(kids, prompt="a kids room with a double bed"))["double_bed"] == 1
 
 
 def test_a_loft_is_furnished_all_over_with_one_bed():

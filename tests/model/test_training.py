@@ -150,8 +150,9 @@ def test_balancing_seldom_draws_a_variant_whose_bed_hides_the_window():
 
 def test_calibration_moves_toward_what_the_rooms_hold():
     network = load_model()
-    before = network.category_bias[1, 1].clone(), float(network.count_scale[1])
+    before = network.category_bias[1, 1].clone()
+    network.count_scale[1] = 1.5
     calibrate(network, [stretch(BEDROOM, 1 + k / 50, 1) for k in range(8)], torch.device("cpu"))
-    change = dict(zip(["", *network.config.categories], network.category_bias[1, 1] - before[0], strict=True))
+    change = dict(zip(["", *network.config.categories], network.category_bias[1, 1] - before, strict=True))
     assert change["wardrobe"] > 0 > change["nightstand"]
-    assert network.count_scale[1] < before[1]
+    assert network.count_scale[1] == 1

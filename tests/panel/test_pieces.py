@@ -71,7 +71,7 @@ def test_a_library_in_the_preferences_furnishes_and_swaps(bpy, scene, tmp_path):
     (library,) = bpy.context.window_manager.furnisher.libraries
     assert "2" in library.summary
     scene.floor()
-    bpy.ops.furnisher.generate(prompt="only a double bed 1.8 m wide")
+    bpy.ops.furnisher.generate(prompt="only a double bed, 1.8 x 2.1 x 1 m")
     scene.select(*scene.furniture())
     assets = {bpy.context.object.get("furnisher_asset")}
     for _ in range(20):
