@@ -210,7 +210,8 @@ def _additions(
     if not options.raw:
         count *= float(network.count_scale[site.room_type[0]])
         area = float(site.area)
-        count = max(count, max(min(area / AREA_A_PIECE, 12), min(area / 2, FEWEST + 1), min(area / 3, FEWEST + 2)) - len(given))
+        least = max(min(area / AREA_A_PIECE, 12), min(area / 2, FEWEST + 1), min(area / 3, FEWEST + 2))
+        count = max(count, least - len(given))
     count = max(count, 0 if given else FEWEST) * options.density
     count = min(max(int(count + rng.random()), 0 if given else 1), MAX_ADDED)
     return lacking, max(count - len(lacking), 0)

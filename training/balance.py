@@ -65,7 +65,7 @@ def _discomfort(examples: Examples) -> Tensor:
         pair_wish=layout.present.new_zeros(*layout.pair_wish.shape[:3], len(PAIR_WISHES)),
         room_wish=torch.zeros_like(layout.room_wish),
     )
-    return judge(unwished, examples.site).discomfort
+    return judge(unwished, examples.site).discomfort.clamp(max=20)  # a bare hall keeps some weight
 
 
 def _cells(buckets: Sequence[Examples], categories: int, types: int) -> Tensor:

@@ -148,6 +148,11 @@ def test_balancing_seldom_draws_a_variant_whose_bed_hides_the_window():
     assert across > 10 * behind
 
 
+def test_balancing_copes_with_nothing_but_bare_halls():
+    hall = as_drawn([replace(BEDROOM, floor=((0, 0), (40, 0), (40, 40), (0, 40)))], Config())
+    assert float(chances(hall, hall, 29, 7)[0]) == pytest.approx(1)
+
+
 def test_calibration_moves_toward_what_the_rooms_hold():
     network = load_model()
     before = network.category_bias[1, 1].clone()
