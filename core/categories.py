@@ -40,6 +40,7 @@ def tagged(*tags: str) -> frozenset[str]:
 
 
 BEDS, SOFAS, SEATS, TABLES, STORAGE, HANGING = map(tagged, ("bed", "sofa", "seat", "table", "storage", "hanging"))
+DINERS, LOUNGERS = frozenset({"dining_chair", "bar_stool"}), frozenset({"armchair", "chair"})
 
 # A room of a type has one of each of these groups; the first of a group stands for it.
 ESSENTIALS: dict[str, tuple[tuple[str, ...], ...]] = {

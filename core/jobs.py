@@ -8,14 +8,13 @@ import shapely
 import torch
 
 from .brief import ROOM_RELATIONS
-from .categories import BEDS, CATEGORIES, ESSENTIALS, tagged
+from .categories import BEDS, CATEGORIES, DINERS, ESSENTIALS, tagged
 from .encode import encode_layout, encode_site, frame_of
 from .errors import RoomError
 from .geometry import floor_polygon, footprint
 from .model.network import TEXT_WIDTH, Network
 from .options import Options
 from .refine.relations import truth
-from .refine.surroundings import DINERS
 from .request import MAX_ASKED, Request, is_new, sketch
 from .room import Opening, Piece
 from .search import Job

@@ -5,25 +5,25 @@ weighted until sizes, counts and distances are spread as in those rooms, with th
 Hainmueller 2012). Before that, a variant counts the less, the more discomfort the judge finds in it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.utils._pytree import tree_map
 
 from ..core.boxes import bodies, fixtures, relate
 from ..core.categories import HANGING
 from ..core.model.diffusion import size_scales, to_state
 from ..core.refine.contacts import is_edge
 from ..core.refine.judge import judge
-from ..core.tensors import PAIR_WISHES, among, best, others
-from .examples import JOINED, PLAIN, SHARES, TAUGHT, UNUSUAL, Examples
+from ..core.tensors import among, best, others
+from .examples import JOINED, PLAIN, SHARES, TAUGHT, UNUSUAL, Examples, in_parts, unpacked
 
 SIZES, GAPS = (-1.0, -0.5, 0.0, 0.5, 1.0, 1.5), (0.1, 0.3, 0.6, 1.2)  # in spreads of the log size, and in metres
 AREAS, COVERS = (8, 11, 14, 18, 24, 32, 42), (0.2, 0.28, 0.35, 0.42, 0.5, 0.6)
 BINS, PIECE_TRAITS = 8, 5
 STIFFNESS = 0.015  # holds the weights back where no variant can follow the designers, as with their collisions
 MOST_WEIGHT = 8.0
+PART = 512  # examples that are measured at once
 CHOOSY, LENIENT = 1.2, 0.3  # the log weight lost to a unit of discomfort; the second where wishes may have caused it
 
 
@@ -52,26 +52,15 @@ def _traits(examples: Examples, categories: int) -> Tensor:
     return torch.cat([(pieces * layout.present[..., None]).flatten(1), counts, room], 1)
 
 
-def _parts(buckets: Sequence[Examples]) -> Iterator[Examples]:
-    for bucket in buckets:
-        for first in range(0, len(bucket.source), 512):
-            yield tree_map(lambda field, first=first: field[first : first + 512], bucket)
-
-
 def _discomfort(examples: Examples) -> Tensor:
-    layout = examples.layout
-    unwished = layout._replace(
-        known=torch.zeros_like(layout.known),
-        pair_wish=layout.present.new_zeros(*layout.pair_wish.shape[:3], len(PAIR_WISHES)),
-        room_wish=torch.zeros_like(layout.room_wish),
-    )
+    unwished = unpacked(examples.layout)._replace(room_wish=torch.zeros_like(examples.layout.room_wish))
     return judge(unwished, examples.site).discomfort.clamp(max=20)  # a bare hall keeps some weight
 
 
 def _cells(buckets: Sequence[Examples], categories: int, types: int) -> Tensor:
     """[examples, cells], sparse: how often each example counts in each cell."""
     width, blocks = BINS * ((PIECE_TRAITS + 1) * categories + 2 * types), []
-    for part in _parts(buckets):
+    for part in in_parts(buckets, PART):
         cells = _traits(part, categories)
         blocks.append(torch.zeros(len(cells), width).scatter_add(1, cells, (cells > 0).float()).to_sparse())
     return torch.cat(blocks)
@@ -88,7 +77,9 @@ def chances(buckets: Sequence[Examples], drawn: Sequence[Examples], categories: 
     # A room counts about once for each kind of variant, however many of them survive. A joined one is a new room.
     origin = source * len(SHARES) + kind
     survivors, weight = torch.where(kind == JOINED, 1.0, origin.bincount()[origin]), torch.zeros(len(source))
-    ease = (-torch.where(kind == UNUSUAL, LENIENT, CHOOSY) * torch.cat([*map(_discomfort, _parts(buckets))])).exp()
+    ease = (
+        -torch.where(kind == UNUSUAL, LENIENT, CHOOSY) * torch.cat([*map(_discomfort, in_parts(buckets, PART))])
+    ).exp()
     for k in kind.unique().tolist():
         mine = (kind == k) * ease * boost[room_type] / survivors.clamp(min=0.4 * survivors[kind == k].median())
         weight += SHARES[k] * mine / mine.sum()

@@ -1,6 +1,6 @@
 """Finished rooms as padded tensors, in buckets by size, and their file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from torch.utils._pytree import tree_flatten, tree_leaves, tree_map, tree_unflat
 from ..core.atomic import atomic
 from ..core.encode import Frame, encode_layout, encode_site
 from ..core.room import Room
-from ..core.tensors import Layout, Site, join, widen
+from ..core.tensors import PAIR_WISHES, Layout, Site, join, widen
 
 SHAPES = (8, 16), (16, 24), (20, 40), (32, 64)  # slots and fixtures
 SENTENCES = 4  # kept for each piece
@@ -48,6 +48,17 @@ def pack(rows: Sequence[tuple[Layout, Site, int, int]], shapes: Sequence[tuple[i
         sentences = torch.zeros(len(bucket), slots, SENTENCES, dtype=torch.int32)
         packed.append(tree_map(lambda field: field[1:], Examples(layout, join(sites), source, kind, sentences)))
     return packed
+
+
+def in_parts(buckets: Sequence[Examples], size: int) -> Iterator[Examples]:
+    for bucket in buckets:
+        for first in range(0, len(bucket.source), size):
+            yield tree_map(lambda field, first=first: field[first : first + size], bucket)
+
+
+def unpacked(layout: Layout) -> Layout:
+    """An example's layout with the pair wishes that `pack` cut away, none of them set."""
+    return layout._replace(pair_wish=layout.present.new_zeros(*layout.pair_wish.shape[:3], len(PAIR_WISHES)))
 
 
 def save_examples(buckets: Sequence[Examples], path: Path) -> None:

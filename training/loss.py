@@ -15,7 +15,7 @@ from ..core.model.network import MOST_ADDED, Network
 from ..core.refine.relations import truth
 from ..core.tensors import DOOR, GEOMETRY, PAIR_WISHES, WINDOW, Layout, Site, at
 from .bank import KINDS, WORDINGS, Bank
-from .examples import SENTENCES, UNUSUAL, Examples
+from .examples import SENTENCES, UNUSUAL, Examples, unpacked
 
 
 def _rand(like: Tensor, *shape: int) -> Tensor:
@@ -85,8 +85,7 @@ def losses(network: Network, batch: Examples, bank: Bank) -> Tensor:
     """[3]: the mean squared error of v, and the cross-entropies of the categories and of the count."""
     present, typical = batch.layout.present, batch.kind != UNUSUAL
     slots = present.shape[1]
-    layout = batch.layout._replace(pair_wish=present.new_zeros(len(present), slots, slots, len(PAIR_WISHES)))
-    layout, site = forget(*turn(layout, batch.site))
+    layout, site = forget(*turn(unpacked(batch.layout), batch.site))
 
     masking = (_rand(present, 1) < 0.15) & typical[:, None]
     order = torch.where(present, _rand(present, slots), 2.0).argsort(-1).argsort(-1)

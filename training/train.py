@@ -26,7 +26,7 @@ from ..core.text import load_clip
 from . import balance
 from .bank import Bank, build_bank, whitening
 from .calibrate import calibrate
-from .examples import Examples, load_examples, save_examples
+from .examples import Examples, in_parts, load_examples, save_examples
 from .loss import losses
 from .optimiser import Optimiser
 from .prepare import as_drawn, prepare
@@ -82,9 +82,7 @@ def start_network(rooms: Sequence[Room], settings: Settings) -> Network:
 def validation_loss(network: Network, buckets: Sequence[Examples], bank: Bank) -> list[float]:
     with torch.random.fork_rng(devices=[0] if bank.rows.is_cuda else []):
         torch.manual_seed(0)
-        parts = [
-            tree_map(lambda field, k=k: field[k : k + 256], b) for b in buckets for k in range(0, len(b.source), 256)
-        ]
+        parts = list(in_parts(buckets, 256))
         total = sum(losses(network, part, bank) * len(part.source) for part in parts)
     return [round(value, 3) for value in (total / sum(len(b.source) for b in buckets)).tolist()] if parts else []  # type: ignore[union-attr]
 

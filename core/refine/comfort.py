@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 
 from ..boxes import Boxes, bodies, fixtures, length, relate
-from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE
+from ..categories import BEDS, DINERS, HANGING, LOUNGERS, SEATS, SOFAS, STORAGE
 from ..tensors import DOOR, WINDOW, Layout, Site, among, best, both, trait
-from .contacts import BETWEEN_GROUPS, Contacts, is_edge, outside
+from .contacts import BETWEEN_GROUPS, DINING, LOUNGING, Contacts, is_edge, outside
 from .groups import centrepiece
 from .relations import told
-from .surroundings import DINERS, LOUNGERS, Surroundings
+from .surroundings import Surroundings
 
 BARE = 0.4  # the cost of a square metre
 BESIDE_BED = 0.5  # metres to walk in
@@ -50,7 +50,7 @@ def _bedsides(s: Surroundings, found: Contacts) -> Tensor:
 
 def _dining(s: Surroundings) -> Tensor:
     """[B, N]: a table that crowds the lounge or fills a sofa's view, or a room's only table off its centre."""
-    groups = both(s.are("dining_table", *DINERS), s.are(*SOFAS, *BEDS, "coffee_table", "armchair"))
+    groups = both(s.are(*DINING), s.are(*LOUNGING))
     crowding = (BETWEEN_GROUPS - best(s.gap, groups)[0].amin(-1, keepdim=True)).clamp(min=0)
     faced = s.any(SOFAS, (s.p.by > 0) & (s.p.by < 4) & (s.p.apart[2] < -0.5))
     off_centre = (length(s.layout.position - s.site.centroid[:, None]) - 0.2).clamp(0, 2)

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from ..boxes import Boxes, Pairs, bodies, dot, fixtures, relate, side_of, together
-from ..categories import BEDS, HANGING, SEATS, SOFAS, STORAGE, TABLES
+from ..categories import BEDS, DINERS, HANGING, LOUNGERS, SEATS, SOFAS, STORAGE, TABLES
 from ..geometry import swing
 from ..tensors import DOOR, OBSTACLE, OPEN, WALL, WINDOW, Layout, Site, among, best, both, others, trait
 from .groups import CHAISE, bends
@@ -19,7 +19,8 @@ from .relations import FAR, wished
 from .wishes import hides_windows
 
 SEAT_BACK, WINDOW_DEPTH, WIDEST_PASSAGE = 0.17, 0.42, 1.8
-BETWEEN_GROUPS = 0.7  # metres to walk in
+DINING, LOUNGING = DINERS | {"dining_table"}, SOFAS | BEDS | {"coffee_table", "armchair"}
+BETWEEN_GROUPS = 0.7  # metres to walk in between those two
 
 
 class Contacts(NamedTuple):
@@ -108,14 +109,14 @@ def elbow_room(layout: Layout, site: Site) -> Tensor:
     def kinds(rows: Collection[str], columns: Collection[str]) -> Tensor:
         return both(among(layout, rows), among(layout, columns))
 
-    groups = kinds({"dining_table", "dining_chair", "bar_stool"}, SOFAS | BEDS | {"coffee_table", "armchair"})
-    seats = kinds({"dining_chair", "bar_stool"}, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"})
-    seats = seats | kinds({"chair"}, BEDS) | kinds({"dining_chair", "bar_stool", "wardrobe"}, {"chair", "stool"})
-    low = kinds({"coffee_table"}, BEDS | {"desk", "armchair", "chair", "stool", "plant", "floor_lamp"})
-    low = low | kinds({"armchair"}, {"armchair", "chair"}) & others(layout)
+    groups = kinds(DINING, LOUNGING)
+    seats = kinds(DINERS, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"})
+    seats = seats | kinds({"chair"}, BEDS) | kinds(DINERS | {"wardrobe"}, {"chair", "stool"})
+    low = kinds({"coffee_table"}, BEDS | LOUNGERS | {"desk", "stool", "plant", "floor_lamp"})
+    low = low | kinds({"armchair"}, LOUNGERS) & others(layout)
     gaps = torch.where(groups, BETWEEN_GROUPS, torch.where(seats, 0.35, torch.where(low, 0.2, -9.0)))
     behind = (site.kind == WALL)[:, None] & (dot(layout.front[:, :, None], site.front[:, None]) > 0.7)
-    pulled_out = behind & among(layout, {"dining_chair", "chair", "bar_stool"})[..., None]
+    pulled_out = behind & among(layout, DINERS | {"chair"})[..., None]
     return torch.cat([gaps.maximum(gaps.mT), torch.where(pulled_out, 0.3, -9.0)], 2)
 
 

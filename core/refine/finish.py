@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from ..boxes import Pairs, along, bodies, dot, fixtures, length, relate, side_of
-from ..categories import CATEGORIES, HANGING, SEATS, SOFAS, STORAGE, tagged
+from ..categories import CATEGORIES, HANGING, LOUNGERS, SEATS, SOFAS, STORAGE, tagged
 from ..tensors import SIZE, WALL, Layout, Site, among, at, best, both, others, pick, trait
 from .groups import WALL_GAP, centrepiece, group
 from .relations import midpoint, wished
@@ -89,7 +89,7 @@ def _square(layout: Layout, site: Site, walls: Pairs, backed: Tensor, wall: Tens
     cos, sin = at(walls.cos, nearby), at(walls.sin, nearby)
     ahead = cos.abs() >= sin.abs()
     square = along(pick(site.front, nearby), ~ahead * sin.sign(), ahead * cos.sign())
-    turns = ~layout.fixed & (at(straight, nearby) > 0.98 * among(layout, {"armchair", "chair", "floor_lamp", "plant"}))
+    turns = ~layout.fixed & (at(straight, nearby) > 0.98 * among(layout, LOUNGERS | {"floor_lamp", "plant"}))
     front = torch.where(turns[..., None], square, layout.front)
     return layout._replace(front=torch.where(backed[..., None], pick(site.front, wall), front))
 
@@ -97,7 +97,7 @@ def _square(layout: Layout, site: Site, walls: Pairs, backed: Tensor, wall: Tens
 def _pair_up(layout: Layout, ties: Ties) -> Layout:
     """Two seats that nearly mirror one another, side by side or face to face, do so exactly."""
     stools = among(layout, {"stool"})
-    chairs = (among(layout, {"armchair", "chair"}) | stools) & (ties.leader < 0)
+    chairs = (among(layout, LOUNGERS) | stools) & (ties.leader < 0)
     p = relate(bodies(layout), bodies(layout))
     twins = others(layout) & both(chairs, chairs) & (layout.category[:, :, None] == layout.category[:, None])
     gap, twin = best(p.gap, twins)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from ..boxes import Pairs, along, bodies, dot, fixtures, length, relate, side_of, sign, unit
-from ..categories import BEDS, HANGING, SEATS, SOFAS, TABLES, tagged
+from ..categories import BEDS, HANGING, LOUNGERS, SEATS, SOFAS, TABLES, tagged
 from ..tensors import OBSTACLE, SIZE, WALL, Layout, Site, among, at, best, both, others, pick, ranks, trait
 from .relations import told, wished
 from .ties import RIGID, SOFT, Ties
@@ -193,7 +193,7 @@ def _coffee_tables(layout: Layout, p: Pairs, ties: Ties) -> Layout:
 def _lounge_chairs(layout: Layout, ties: Ties, backed: Tensor) -> Layout:
     """Turns a chair toward a coffee table that it would look past."""
     p = relate(bodies(layout), bodies(layout))
-    chairs = among(layout, {"armchair", "chair"}) & (ties.leader < 0) & ~backed & ~layout.fixed & ~told(layout)
+    chairs = among(layout, LOUNGERS) & (ties.leader < 0) & ~backed & ~layout.fixed & ~told(layout)
     gap, table = best(p.gap, chairs[..., None] & among(layout, {"coffee_table"})[:, None] & (p.ay > 0.6 * p.ax.abs()))
     past = at(p.ax.abs() - p.reach[0], table) + layout.size[..., 0] / 2 > -0.15
     toward = unit(layout.front + unit(pick(layout.position, table) - layout.position) * 2)

@@ -3,11 +3,11 @@
 import torch
 from torch import Tensor
 
-from ..categories import BEDS, HANGING, SEATS, SOFAS, TABLES
+from ..categories import BEDS, DINERS, HANGING, LOUNGERS, SEATS, SOFAS, TABLES
 from ..tensors import best, both
 from .finish import ALWAYS_BACKED
 from .relations import told, wished
-from .surroundings import DINERS, LOUNGERS, Surroundings
+from .surroundings import Surroundings
 
 FURTHEST_SCREEN = 5.0  # metres from its seat
 

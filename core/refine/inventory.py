@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ..categories import BEDS, SOFAS, STORAGE
+from ..categories import BEDS, DINERS, LOUNGERS, SOFAS, STORAGE
 from ..tensors import Layout, among
 
 FORCE = 30.0  # in logits: certain, yet weaker than a prompt's exclusions
@@ -52,9 +52,9 @@ def steer(layout: Layout, categories: int) -> Tensor:
         | only(count("nightstand") >= 2 * beds, "nightstand")
         | only((tables > 0) | (free < 3), "dining_table")
         | only((diners > 0) | (tables == 0), "bar_stool")
-        | only((count("coffee_table") > 0) | (sofas + count("armchair", "chair") == 0), "coffee_table")
+        | only((count("coffee_table") > 0) | (sofas + count(*LOUNGERS) == 0), "coffee_table")
         | only(sofas + beds + count("armchair") == 0, "side_table")
-        | only(free < 2, "dining_chair", "bar_stool")
+        | only(free < 2, *DINERS)
         | only(stools > 0, "dining_chair")
         | only(count("dressing_table") > 0, "dressing_table")
         | only((free < 2) & (chairs <= desks), "desk", "dressing_table")

@@ -8,8 +8,6 @@ from ..boxes import bodies, fixtures, relate
 from ..categories import HANGING, TABLES
 from ..tensors import WALL, Layout, Site, among, best, others
 
-DINERS, LOUNGERS = frozenset({"dining_chair", "bar_stool"}), frozenset({"armchair", "chair"})
-
 
 class Surroundings:
     """Of a row's piece: `p` relates it to the other pieces, and `walls` to the fixtures."""
