@@ -30,6 +30,10 @@ FINISHES: dict[str, Callable[[Layout, Site], Layout]] = {
 }
 
 
+def schedule(how: str) -> sampler.Schedule:
+    return sampler.PLAIN if how == "raw" else sampler.GUIDED
+
+
 class Engine:
     def __init__(self, network: Network, device: torch.device) -> None:
         self.network, self.device = network, device
@@ -78,7 +82,7 @@ class Engine:
                 pair_wish=start.pair_wish & (how != "raw"), room_wish=start.room_wish & (how != "raw")
             )
             with self._precision():
-                drawn = sampler.arrange(self._network, told, site, text, eps, None if how == "raw" else nudge)
+                drawn = sampler.arrange(self._network, told, site, text, eps, schedule(how), nudge)
             start = start._replace(position=drawn.position, size=drawn.size, front=drawn.front)
         layout = start._replace(known=known)
         layout = FINISHES[how](layout, site)

@@ -17,8 +17,8 @@ from torch import Tensor
 from .boxes import bodies, relate
 from .categories import HANGING
 from .encode import Frame, decode_layout
-from .engine import Engine
-from .model.sampler import STEPS, daring
+from .engine import Engine, schedule
+from .model.sampler import daring
 from .refine.judge import essential
 from .refine.walkways import check_access
 from .room import Opening, Piece
@@ -103,7 +103,7 @@ def _draw(jobs: Sequence[Job], stage: int, kind: str, shape: tuple[int, ...]) ->
 
 
 def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan: Plan) -> Generator[int, None, None]:
-    slots, names = shape[0], engine.network.config.categories
+    slots, names, steps = shape[0], engine.network.config.categories, len(schedule(plan.how).times)
     for job in jobs:
         if (job.layout.present.shape[1], job.site.kind.shape[1]) != shape:
             job.layout, job.site = widen(job.layout, job.site, *shape)
@@ -130,7 +130,7 @@ def _search_alike(jobs: list[Job], shape: tuple[int, int], engine: Engine, plan:
         start = _start(start, asked.present[rows], faulty, torch.tensor(recipes * len(going))[:, None], dice)
         text = eps = None
         if {FRESH, REDO, WIDEN} & set(recipes):
-            eps = _draw(going, stage, "standard_normal", (count, STEPS, slots, 7)).flatten(0, 1)
+            eps = _draw(going, stage, "standard_normal", (count, steps, slots, 7)).flatten(0, 1)
             eps = daring(eps) if stage > 1 and plan.how == "full" else eps
             if texts := [job.text for job in going if job.text is not None]:
                 text = torch.cat([torch.nn.functional.pad(t, (0, 0, 0, slots - t.shape[1])) for t in texts])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -10,15 +11,21 @@ from ..tensors import FRONT, GEOMETRY, KIND, POSITION, SIZE, Layout, Site
 from .diffusion import POSITION_SCALE, estimate, from_state, step_back, to_state
 from .network import Network
 
-TIMES = 1, 0.68, 0.5, 0.39, 0.31, 0.25, 0.2, 0.155, 0.115, 0.08, 0.05, 0.02, 0  # most where collisions are settled
-STEPS = len(TIMES) - 1
-SIZE_NOISE = 1.35  # scales the noise added to sizes on the way, since few steps narrow them
-# Selection favours small pieces, so guided samples lean to larger ones, to keep the designers' cover of the floor.
-LARGER = 0.035
 DARING = 2.0  # scales the first steps' noise on positions and fronts, where usual samples were not good enough
-GUIDED = 2, 4, 6  # the steps at which constraints push on the estimate
 Steer = Callable[[Layout, int], Tensor]
 Guide = Callable[[Layout, Site], Tensor]
+
+
+class Schedule(NamedTuple):
+    times: tuple[float, ...]  # at which the network is asked; most where collisions are settled
+    size_noise: float  # scales the noise added to sizes on the way, since few steps narrow them
+    larger: float = 0.0  # the mean of that noise on widths and depths
+    guided: tuple[int, ...] = ()  # the steps at which constraints push on the estimate
+
+
+PLAIN = Schedule((1, 0.68, 0.5, 0.39, 0.31, 0.25, 0.2, 0.155, 0.115, 0.08, 0.05, 0.02), 1.35)
+# Repair settles the last centimetres, so fewer steps do. Selection favours small pieces, so these lean to larger ones.
+GUIDED = Schedule((1, 0.62, 0.43, 0.31, 0.22, 0.145, 0.08, 0.03), 1.6, 0.07, (2, 4))
 
 
 def reveal(
@@ -60,20 +67,20 @@ def daring(eps: Tensor) -> Tensor:
 
 
 def arrange(
-    network: Network, layout: Layout, site: Site, text: Tensor | None, eps: Tensor, guide: Guide | None
+    network: Network, layout: Layout, site: Site, text: Tensor | None, eps: Tensor, schedule: Schedule, guide: Guide
 ) -> Layout:
-    """Draws the geometry that is not known. `eps` is [B, STEPS, N, 7]."""
+    """Draws the geometry that is not known. `eps` is [B, steps, N, 7]."""
     context, known = network.context(layout, site, text), layout.known
     given, x = to_state(layout, site, network.sizes), eps[:, 0]
-    x_y, w_d, h, front = eps.split([2, 2, 1, 2], -1)
-    eps = torch.cat([x_y, SIZE_NOISE * (w_d + LARGER * bool(guide)), SIZE_NOISE * h, front], -1)
-    for step, (t, s) in enumerate(pairwise(TIMES)):
+    x_y, w_d, h, front = eps.roll(-1, 1).split([2, 2, 1, 2], -1)
+    eps = torch.cat([x_y, schedule.size_noise * (w_d + schedule.larger), schedule.size_noise * h, front], -1)
+    for step, (t, s) in enumerate(pairwise((*schedule.times, 0))):
         x = torch.where(known[..., GEOMETRY], given, x)
         x_0 = estimate(x, network(x, torch.full_like(site.area, t), layout, site, context)[0], t)
-        if guide and step in GUIDED:
+        if step in schedule.guided:
             push = guide(from_state(torch.where(known[..., GEOMETRY], given, x_0), layout, site, network.sizes), site)
             x_0 = torch.cat([x_0[..., :2] + push / site.extent[:, None] * POSITION_SCALE, x_0[..., 2:]], -1)
-        x = step_back(x, x_0, t, s, eps[:, (step + 1) % STEPS])
+        x = step_back(x, x_0, t, s, eps[:, step])
     drawn = from_state(x, layout, site, network.sizes)
     return layout._replace(
         position=torch.where(known[..., POSITION], layout.position, drawn.position),

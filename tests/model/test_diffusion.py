@@ -10,6 +10,7 @@ from furnisher.core.model import sampler
 from furnisher.core.model.diffusion import FORGETTING, corrupt, estimate, from_state, size_scales, step_back, to_state
 from furnisher.core.model.weights import load_model
 from furnisher.core.refine.inventory import steer
+from furnisher.core.refine.repair import nudge
 from furnisher.core.room import Opening, Piece, Room
 from furnisher.core.tensors import FRONT, POSITION, SIZE, each, join, widen
 
@@ -80,7 +81,7 @@ def test_reordering_pieces_sentences_and_wishes_reorders_the_prediction(network)
 def test_each_room_of_a_batch_has_its_own_mask_and_known_values_come_back_exactly(network):
     layout, site = (join([part] * 3) for part in encoded(network))
     layout.known[0, 0] = layout.known[1, :, SIZE] = layout.known[2, 1, POSITION] = layout.known[2, 2, FRONT] = True
-    drawn = sampler.arrange(network, layout, site, None, noise(3, sampler.STEPS, 4, 7), None)
+    drawn = sampler.arrange(network, layout, site, None, noise(3, 12, 4, 7), sampler.PLAIN, nudge)
     same = torch.cat([new == old for new, old in zip(drawn[2:5], layout[2:5], strict=True)], -1)
     assert same[layout.known[..., 1:]].all()
     assert not same[..., :5][~layout.known[..., 1:6]].any()
@@ -99,6 +100,6 @@ def test_no_loop_reads_a_value_back_from_the_device(network):
     """The meta device has shapes and no values, so what runs on it can be recorded as a CUDA graph."""
     engine = Engine(network, torch.device("meta"))
     layout, site = (each(lambda field: field.to("meta"), part) for part in widen(*encoded(network), 8, 32))
-    bias, shut, text, eps = (torch.empty(1, *shape, device="meta") for shape in [(8, 29), (29,), (8, 512), (12, 8, 7)])
+    bias, shut, text, eps = (torch.empty(1, *shape, device="meta") for shape in [(8, 29), (29,), (8, 512), (8, 8, 7)])
     assert engine._reveal(layout, site, bias, shut > 0, eps[:, 0], 2, steer).shape == (1, 8)
     assert engine._propose(layout, layout.known, site, text, eps, "full")[1].broken.is_meta
