@@ -1,7 +1,10 @@
 """Exact plane geometry of rooms and pieces, on shapely."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+import shapely
 from shapely.geometry import LineString, Polygon
 
 from .room import Opening, Piece, Room
@@ -13,6 +16,10 @@ def floor_polygon(room: Room) -> Polygon:
 
 def footprint(piece: Piece, grow: float = 0.0) -> Polygon:
     return Polygon(piece.corners(grow))
+
+
+def footprints(pieces: Sequence[Piece], grow: float = 0.0) -> np.ndarray:
+    return shapely.polygons(np.array([piece.corners(grow) for piece in pieces]).reshape(-1, 4, 2))
 
 
 def swing(width: Any) -> Any:

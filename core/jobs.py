@@ -20,12 +20,11 @@ from .room import Opening, Piece
 from .search import Job
 from .tensors import KIND, PAIR_WISHES, SIZE, Site
 from .text import Clip
-from .zones import Zone, divide
+from .wings import bare_wings
+from .zones import GUESTS, Zone, divide
 
 MAX_OBSTACLES, MAX_ADDED, NEVER = 200, 40, -1e4
-GUESTS = {"living_room": ("dining_table", 24.0), "study": ("sofa", 13.0)}  # and the square metres that each needs
 FEWEST = 3  # as in the designers' rooms; cleaning them for training leaves some with two
-AREA_A_PIECE = 3.6  # square metres at most: some designers leave a room nearly bare
 
 
 @dataclass
@@ -96,17 +95,26 @@ def split(request: Request, options: Options, categories: list[str]) -> list[Tas
             sorted(mine, key=lambda i: (i not in request.loose, -math.prod(room.objects[i].size)))[:MAX_ASKED]
         )
         others = [piece for i, piece in enumerate(room.objects) if i not in mine and i not in request.loose]
-        others += [
-            p for p in room.decor if p.pinned and p.support is None and p.category in ("painting", "mirror", "tv")
-        ]
-        obstacles = [piece for piece in others if not room.floor or floors[k].distance(footprint(piece)) < 0.5]
-        if len(obstacles) > MAX_OBSTACLES:
+        if len(obstacles := _obstacles(zone, others)) > MAX_OBSTACLES:
             raise RoomError(
                 f"{len(obstacles)} obstacles stand close together, and the limit is {MAX_OBSTACLES}: join some"
             )
         if options.mode != "rearrange" or request.loose.intersection(mine):
             tasks.append(Task(request, zone, k == 0, mine, items, obstacles))
     return tasks
+
+
+def wing_tasks(request: Request, pieces: list[Piece]) -> list[Task]:
+    """For what the room's `pieces`, both given and new, leave bare."""
+    zones = bare_wings(replace(request.room, objects=tuple(pieces)))
+    return [Task(request, zone, False, [], [], _obstacles(zone, pieces)) for zone in zones]
+
+
+def _obstacles(zone: Zone, pieces: list[Piece]) -> list[Piece]:
+    """Those of the pieces, and of the pinned decor on the walls, that are in or next to the zone."""
+    hung = [p for p in zone.room.decor if p.pinned and p.support is None and p.category in ("painting", "mirror", "tv")]
+    floor = floor_polygon(zone.room)
+    return [piece for piece in pieces + hung if floor.is_empty or floor.distance(footprint(piece)) < 0.5]
 
 
 def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Clip | None) -> Job:
@@ -125,18 +133,8 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
     )
     # Rooms that share a seed get unrelated random numbers, keyed on what moving or turning a floor leaves alone.
     key = seed, round(float(site.area) * 20), len(room.floor), round(float(site.extent.max()) * 20), task.attempt
-    has_bed = not task.main or any(piece.category in BEDS for piece in request.room.objects)
-    shut = request.brief.closed | (BEDS if has_bed else set())
-    foreign: frozenset[str] = frozenset()
-    if room.room_type in ESSENTIALS and not options.raw:
-        # A main piece that is foreign to the room never comes unasked, but for a guest that designers often invite.
-        guest, area = GUESTS.get(room.room_type, ("", 0.0))
-        foreign = tagged("main").difference([guest], *ESSENTIALS[room.room_type])
-        shut |= {"double_bed"} if room.room_type == "kids_room" else set()
-        if guest and (items or task.attempt or room is not request.room or site.area < area):
-            has_table = any(piece.category == "dining_table" for piece in given)
-            shut |= {guest} if has_table or guest != "dining_table" else {guest, *DINERS}
-    choices, spare = _additions(task, given, shut, site, np.random.default_rng(key), options, network)
+    shut, foreign = _kept_out(task, given, float(site.area), options, config.categories)
+    choices, spare = _additions(task, given, shut | foreign, site, np.random.default_rng(key), options, network)
     if task.attempt:  # the smallest of each essential kind
         given += [
             Piece(name, (0, 0, 0), CATEGORIES[name].low)
@@ -186,6 +184,26 @@ def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Cl
     )
 
 
+def _kept_out(
+    task: Task, given: list[Piece], area: float, options: Options, categories: list[str]
+) -> tuple[frozenset[str], frozenset[str]]:
+    """What the model may not add: the categories whose slot then stays empty, and those that it replaces."""
+    request, room = task.request, task.zone.room
+    has_bed = not task.main or any(piece.category in BEDS for piece in request.room.objects)
+    shut = request.brief.closed | (BEDS if has_bed else set())
+    if task.zone.menu is not None:
+        return shut, frozenset(categories) - task.zone.menu
+    if room.room_type not in ESSENTIALS or options.raw:
+        return shut, frozenset()
+    shut |= {"double_bed"} if room.room_type == "kids_room" else set()
+    # A main piece that is foreign to the room never comes unasked, but for a guest that designers often invite.
+    guest, needed = GUESTS.get(room.room_type, ("", 0.0))
+    if guest and (task.items or task.attempt or room is not request.room or area < needed):
+        has_table = any(piece.category == "dining_table" for piece in given)
+        shut |= {guest} if has_table or guest != "dining_table" else {guest, *DINERS}
+    return shut, tagged("main").difference([guest], *ESSENTIALS[room.room_type])
+
+
 def _additions(
     task: Task,
     given: list[Piece],
@@ -208,12 +226,16 @@ def _additions(
     count = float((logits + rng.gumbel(size=len(logits))).argmax())
     if not options.raw:
         count *= float(network.count_scale[site.room_type[0]])
-        area = float(site.area)
-        least = max(min(area / AREA_A_PIECE, 12), min(area / 2, FEWEST + 1), min(area / 3, FEWEST + 2))
-        count = max(count, least - len(given))
+        count = max(count, _least(task.zone.room.room_type, float(site.area)) - len(given))
     count = max(count, 0 if given else FEWEST) * options.density
     count = min(max(int(count + rng.random()), 0 if given else 1), MAX_ADDED)
     return lacking, max(count - len(lacking), 0)
+
+
+def _least(room_type: str | None, area: float) -> float:
+    """How many pieces a finished room has at least. Some designers leave theirs nearly bare."""
+    fifth = 2 if room_type in ("study", "kids_room") else 3  # square metres a piece; a double bed takes more
+    return max(min(area / 2, 4), min(area / fifth, 5), min(area / 3.6, 12))
 
 
 def retry(task: Task) -> bool:

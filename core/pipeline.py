@@ -10,13 +10,15 @@ from .categories import ESSENTIALS
 from .decor import choose_style, decorate, refit_decor
 from .engine import Engine, get_engine
 from .errors import PromptError, RoomError
-from .jobs import Task, plan_job, retry, split, with_floor
+from .geometry import floor_polygon
+from .jobs import Task, plan_job, retry, split, wing_tasks, with_floor
 from .model.device import choose_device
 from .options import Options
 from .outline import label
+from .refine.walkways import check_access
 from .request import Request, check_options, make_request
 from .room import Piece, Reading, Room
-from .search import FULL, GENTLE, LEAST, RAW, Plan, search
+from .search import FULL, GENTLE, LEAST, RAW, WING, Plan, search
 from .steps import finished
 from .text import Clip, load_clip
 
@@ -55,6 +57,7 @@ class _Work:
     given: Room
     request: Request | None = None
     tasks: list[Task] = field(default_factory=list)
+    extras: list[Piece] = field(default_factory=list)  # in the wings that the tasks left bare
 
 
 def _furnish(rooms: Sequence[Room], options: Options, engine: Engine) -> Steps:
@@ -102,6 +105,8 @@ def _furnish(rooms: Sequence[Room], options: Options, engine: Engine) -> Steps:
             yield from (0.95 for _ in lay_out(stuck, milder))
             for work in stuck:
                 work.given = replace(work.given, notes=(note,))
+    if plan is FULL and options.density >= 1:
+        yield from (0.95 for _ in _fill_wings(works, options, engine))
     results = []
     for work in works:
         try:
@@ -110,6 +115,22 @@ def _furnish(rooms: Sequence[Room], options: Options, engine: Engine) -> Steps:
             results.append(replace(work.given, error=str(fault)))
         yield 0.95 + 0.05 * len(results) / len(works)
     return results
+
+
+def _fill_wings(works: list[_Work], options: Options, engine: Engine) -> Generator[float, None, None]:
+    """Furnishes each bare wing on its own, and keeps what has no fault and is in nobody's way."""
+    wings = []
+    for work in works:
+        if (request := work.request) and request.fill and not any(task.job.broken for task in work.tasks):
+            pieces = _gather(work, request, options)[0]
+            wings += [(work, pieces, task) for task in wing_tasks(request, pieces)]
+    jobs = [plan_job(task, work.given.seed or 0, options, engine.network, None) for work, _, task in wings]
+    yield from search(jobs, engine, WING)
+    for (work, pieces, task), job in zip(wings, jobs, strict=True):
+        room = task.request.room
+        faults = check_access(floor_polygon(room), room.openings or (), job.pieces, pieces + work.extras)
+        if not job.faults.any() and not any(faults):
+            work.extras += job.pieces.values()
 
 
 def _gather(work: _Work, request: Request, options: Options) -> tuple[list[Piece], Brief, list[str]]:
@@ -138,7 +159,7 @@ def _gather(work: _Work, request: Request, options: Options) -> tuple[list[Piece
         parties = [i for i in (relation.subject, relation.anchor, relation.other) if i is not None]
         if k not in kept and all(placed[i] for i in parties):
             unmet.append(brief.phrase(relation))
-    return objects, replace(brief, items=tuple(items)), request.unmet + unmet
+    return objects + work.extras, replace(brief, items=tuple(items)), request.unmet + unmet
 
 
 def _carry_decor(given: Room, request: Request, objects: list[Piece], options: Options) -> tuple[Piece, ...]:

@@ -54,6 +54,7 @@ FULL = Plan(
     patience=6,
     good_enough=0.95,
 )
+WING = FULL._replace(rounds=FULL.rounds[:6])
 GENTLE = Plan("gentle", ((KEEP,), (KEEP,), *[(REDO,) * 4] * 3, *[(REDO, WIDEN, WIDEN, WIDEN)] * 3), patience=2)
 LEAST = Plan("least", ((KEEP,),))
 

@@ -26,11 +26,13 @@ ZONE_TYPES = {
     "kids_room": ("kids_room", "study", "living_room"),
     "study": ("study", "study", "living_room"),
 }
+GUESTS = {"living_room": ("dining_table", 24.0), "study": ("sofa", 13.0)}  # and the square metres that each needs
 
 
 class Zone(NamedTuple):
     room: Room  # the zone's own outline, openings and type
     reach: Polygon  # with the aisles round it
+    menu: frozenset[str] | None = None  # the only categories that it takes
 
 
 def type_of_furniture(kinds: Collection[str]) -> str | None:
@@ -75,20 +77,17 @@ def divide(room: Room, together: bool) -> list[Zone]:
     )
     zones = []
     for k, kind in zip(order, itertools.chain([first], itertools.cycle(rest)), strict=False):
-        part, reach = parts[k], parts[k].buffer(AISLE, join_style="mitre").intersection(whole)
-        openings = room.openings and tuple(
-            o for o in room.openings if reach.distance(LineString([o.start, o.end])) < 0.1
-        )
-        holes = tuple(tuple(ring.coords[:-1]) for ring in part.interiors)
         # A study is mostly shelves, so a zone with hardly a wall takes a table instead.
         kind = held[k] or ("dining_room" if kind == "study" != room.room_type and walled[k] < 0.2 else kind)
-        zones.append(
-            Zone(
-                replace(room, floor=tuple(part.exterior.coords[:-1]), holes=holes, openings=openings, room_type=kind),
-                reach,
-            )
-        )
+        zones.append(zone_of(room, parts[k], kind, AISLE))
     return zones
+
+
+def zone_of(room: Room, part: Polygon, room_type: str | None, aisle: float) -> Zone:
+    reach = part.buffer(aisle, join_style="mitre").intersection(floor_polygon(room))
+    openings = room.openings and tuple(o for o in room.openings if reach.distance(LineString([o.start, o.end])) < 0.1)
+    floor, *holes = (tuple(ring.coords[:-1]) for ring in (part.exterior, *part.interiors))
+    return Zone(replace(room, floor=floor, holes=tuple(holes), openings=openings, room_type=room_type), reach)
 
 
 def _cut(shape: shapely.Geometry, count: int) -> list[Polygon]:

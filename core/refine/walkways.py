@@ -9,22 +9,19 @@ from shapely.geometry import Polygon
 
 from ..categories import BEDS, CATEGORIES, HANGING, KEEP_CLEAR, SOFAS, STORAGE, TABLES, tagged
 from ..encode import encode_layout, encode_site, frame_of
-from ..geometry import floor_polygon
+from ..geometry import floor_polygon, footprints
 from ..room import Opening, Piece, Room
 from .judge import judge
 
 PERSON, ARM, DOORWAY, OPENING_DEPTH = 0.51, 0.44, 0.61, 0.45
+POCKET = 0.9  # square metres to stand in; a smaller corner may be shut off
 
 
 class Access(NamedTuple):
     """Keys of the pieces at fault."""
 
     broken: set[int]  # off the floor, or blocking a door
-    awkward: set[int]  # cutting the way to a door or a piece, or keeping a cupboard shut
-
-
-def _polygons(pieces: Sequence[Piece], grow: float = 0.0) -> np.ndarray:
-    return shapely.polygons(np.array([piece.corners(grow) for piece in pieces]).reshape(-1, 4, 2))
+    awkward: set[int]  # cutting the way to a door, a piece or a part of the floor, or keeping a cupboard shut
 
 
 def _door_blockers(door: Opening, floor: Polygon, shapes: np.ndarray) -> list[int]:
@@ -40,13 +37,24 @@ def _door_blockers(door: Opening, floor: Polygon, shapes: np.ndarray) -> list[in
     return np.flatnonzero(hits[hits.sum(1).argmin()]).tolist()
 
 
+def _sealed(parts: np.ndarray, walkway: Polygon, floor: Polygon, fixed: np.ndarray) -> list[Polygon]:
+    """The large parts of the walkable floor that only movable pieces keep apart from the walkway."""
+    pockets = [part for part in parts if part is not walkway and part.area > POCKET]
+    if not pockets:
+        return []
+    before = shapely.get_parts(floor.difference(shapely.union_all(fixed)).buffer(-PERSON / 2, quad_segs=4))
+    return [
+        pocket for pocket in pockets if shapely.intersects(before[shapely.intersects(before, walkway)], pocket).any()
+    ]
+
+
 def check_access(
     floor: Polygon, openings: Sequence[Opening], pieces: Mapping[int, Piece], fixed: Sequence[Piece] = ()
 ) -> Access:
     """Judges `pieces`. The `fixed` ones are in the way too, but are never blamed."""
     keys, everything = list(pieces), [*pieces.values(), *fixed]
-    shapes = _polygons(everything)
-    inner = _polygons(list(pieces.values()), -0.018)
+    shapes = footprints(everything)
+    inner = footprints(list(pieces.values()), -0.018)
     broken = {keys[i] for i in np.flatnonzero(~shapely.covers(floor, inner))}
     stands = np.array([p.location[2] < 1.5 and p.category not in {*HANGING, KEEP_CLEAR} for p in everything], bool)
     movable = np.flatnonzero(stands[: len(keys)])
@@ -62,23 +70,28 @@ def check_access(
     walkway = max(parts, key=lambda part: (shapely.dwithin(part, lines, ARM).sum(), part.area), default=Polygon())
     reach = np.array([2 * ARM if p.category in TABLES else ARM for p in everything])
     visited = stands & [p.category in BEDS | SOFAS | STORAGE | TABLES for p in everything]
-    cut_off = [
+    unreached = [
         *lines[~shapely.dwithin(walkway, lines, ARM)],
         *shapes[visited & ~shapely.dwithin(walkway, shapes, reach)],
     ]
+    # From the floor beside a place, the shortest way to the walkway leads through the narrows.
+    cut_off = [
+        max(parts[shapely.dwithin(parts, place, ARM)], key=shapely.area, default=place.centroid) for place in unreached
+    ]
+    cut_off += _sealed(parts, walkway, floor, shapes[len(keys) :][stands[len(keys) :]])
     for piece in everything:
         if piece.category in STORAGE and piece.location[2] < 1.5:
             x, y = piece.size[0] / 2, piece.size[1] / 2
             corners = (-x, -y), (x, -y), (x, -y - OPENING_DEPTH), (-x, -y - OPENING_DEPTH)
             ahead = Polygon([piece.to_world(*corner) for corner in corners])
             if ahead.intersection(free).area < 0.72 * ahead.area:
-                cut_off.append(ahead)
+                cut_off.append(ahead.centroid)
 
     # The blame goes to the piece, least of all a main one, that lies most in the way from there to the walkway.
     awkward = set()
     lesser = np.array([0.5 * (everything[i].category in tagged("main", "matched", "sofa")) for i in movable])
     for place in cut_off:
-        way = place if walkway.is_empty else shapely.shortest_line(place.centroid, walkway)
+        way = place if walkway.is_empty else shapely.shortest_line(place, walkway)
         awkward.add(keys[movable[(shapely.distance(way, shapes[movable]) + lesser).argmin()]])
     return Access(broken, awkward)
 
