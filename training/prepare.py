@@ -34,7 +34,9 @@ from .examples import JOINED, PLAIN, SHAPES, TAUGHT, UNUSUAL, Examples, pack
 from .variants import Varier, is_whole
 
 SETTLE = Plan("full", ((KEEP,), (KEEP,), (DROP, DROP), (DROP, CLEAR), (CLEAR,)))
-TEACH = Plan("full", ((FRESH, FRESH), (REDO, WIDEN, FRESH), (DROP, REDO, FRESH)), good_enough=0.8)
+TEACH = Plan(
+    "full", ((FRESH, FRESH), (REDO, WIDEN, FRESH), (REDO, WIDEN, FRESH, FRESH), (DROP, REDO, FRESH)), good_enough=0.8
+)
 MOST_LOST = 0.25  # of a room's pieces
 CHUNK = 768
 

@@ -195,12 +195,12 @@ def _join(room: Room, wing: Room, rng: np.random.Generator) -> Room | None:
 
 
 def _plain_floor(area: float, rng: np.random.Generator) -> Ring:
-    """Mostly a rectangle, as artists model first; sometimes winged, slanted or round, as flats seldom are."""
+    """A rectangle or an L, T or U, as artists model them; sometimes slanted or round, as flats seldom are."""
     kind = rng.random()
-    if kind < 0.36 and area > 13:
+    if kind < 0.5 and area > 12:
         x, y = rng.uniform(-0.2, 0.4, 2)
         cuts = [[(x, y, 1, 1)], [(x / 2 + 0.45, y, 1, 1), (-1, y, -x / 2 - 0.45, 1)], [(-0.25, y, 0.25, 1)]]
-        cut = shapely.union_all([shapely.box(*box) for box in cuts[rng.choice(2 + (area > 24))]])
+        cut = shapely.union_all([shapely.box(*box) for box in cuts[rng.choice(2 + (area > 18))]])
         corners = np.array((shapely.box(-1, -1, 1, 1) - cut).exterior.coords[:-1])
         corners = corners[:, ::-1] if rng.random() < 0.3 else corners
     elif kind < 0.92:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from ..boxes import Boxes, bodies, fixtures, length, relate
-from ..categories import BEDS, DINERS, HANGING, LOUNGERS, SEATS, SOFAS, STORAGE
+from ..categories import BEDS, DINERS, HANGING, LOUNGERS, SEATS, SOFAS, STORAGE, TABLES
 from ..tensors import DOOR, WINDOW, Layout, Site, among, best, both, trait
 from .contacts import BETWEEN_GROUPS, DINING, LOUNGING, Contacts, is_edge, outside
 from .groups import centrepiece
@@ -58,7 +58,7 @@ def _dining(s: Surroundings) -> Tensor:
 
 
 def _seating(s: Surroundings) -> Tensor:
-    """[B, N]: seats outside the circle or in a sofa's way, a sofa with nothing to face, a side table out of reach."""
+    """[B, N]: seats outside the circle or in a sofa's way, a sofa with nothing to face, a small piece out of reach."""
     p, gap, sofas, loungers = s.p, s.gap, s.are(*SOFAS), s.are(*LOUNGERS)
     sees = s.any({"coffee_table"}, (gap < 1.3) & (p.ax.abs() < p.ay))
     outsider = (loungers & ~s.at_table | sofas) & ~sees & s.any({"coffee_table"})
@@ -68,14 +68,16 @@ def _seating(s: Surroundings) -> Tensor:
     facing = s.any(focus | LOUNGERS, (p.ay > 0) & (p.cos < -0.7) & (p.apart[0] < -0.4))
     viewless = sofas & (sofas.cumsum(-1) == 1) & ~facing & s.any(focus)
     stranded = s.are("side_table") & ~s.any(SOFAS | BEDS | LOUNGERS, s.at_arm)
+    stranded = stranded | s.are("stool") & ~s.any(SOFAS | BEDS | LOUNGERS | TABLES | {"coffee_table"}, gap < 0.45)
     return 1.0 * outsider + in_the_way + in_a_row + 0.8 * viewless + 0.8 * stranded
 
 
 def _desks(s: Surroundings) -> Tensor:
-    """[B, N]: a desk whose chair is elsewhere, or that is partly behind another piece."""
+    """[B, N]: a desk whose chair is elsewhere, that seats a party, or that is partly behind another piece."""
     unseated = ~s.any(SEATS, s.gap < 0.1) & s.any({"chair"})
     hidden = s.any(STORAGE | {"tv_stand", "shelf"}, (s.p.ay > 0) & (s.p.apart[0] < -0.15) & (s.p.apart[1] < 0.5))
-    return 1.5 * (s.are("desk", "dressing_table") & (unseated | hidden))
+    crowded = (s.seated & s.are(*SEATS)[..., None] & s.others).sum(1) > 2
+    return 1.5 * (s.are("desk", "dressing_table") & (unseated | hidden | crowded))
 
 
 def _lights(s: Surroundings) -> Tensor:

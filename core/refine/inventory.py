@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ..categories import BEDS, DINERS, LOUNGERS, SOFAS, STORAGE
+from ..categories import BEDS, DINERS, HANGING, LOUNGERS, SOFAS, STORAGE
 from ..tensors import Layout, among
 
 FORCE = 30.0  # in logits: certain, yet weaker than a prompt's exclusions
@@ -25,10 +25,11 @@ def steer(layout: Layout, categories: int) -> Tensor:
     desks, chairs = count("desk", "dressing_table"), count("chair", "stool") + diners * (tables == 0)
     pieces, sofas, storage = layout.present.sum(-1, keepdim=True), count(*SOFAS), count(*STORAGE)
     seats = (tables > 0) * torch.where((diners + stools == 0) & (count("chair") < 2), 2, (diners + stools) % 2)
-    stands = (count("double_bed") > 0) * ((pieces > 4).long() + (pieces > 5))
+    stands = (count("double_bed") > 0) * ((pieces > 3).long() + (pieces > 4))
+    tables_as_stands = (count("side_table") > 0) & (count("nightstand", "armchair") + sofas == 0)
     is_study = (count("desk") > 0) & (beds + sofas + tables == 0)
     is_lived_in = (sofas > 0) & (pieces > 5) | (tables > 0) & (pieces > 6)
-    # How many of each the room still owes. Only one with enough pieces owes the last four.
+    # How many of each the room still owes. Only one with enough pieces owes the last five.
     debts = {
         ("dining_chair",): seats * (stools == 0),
         ("bar_stool",): stools % 2,
@@ -37,7 +38,8 @@ def steer(layout: Layout, categories: int) -> Tensor:
         ("chair",): (desks - chairs) * (count("desk") > 0),
         ("chair", "stool"): (desks - chairs) * (count("desk") == 0),
         ("coffee_table",): sofas.clamp(max=1) - count("coffee_table"),
-        ("nightstand",): stands - count("nightstand", "side_table"),
+        ("nightstand",): (stands - count("nightstand")) * ~tables_as_stands,
+        ("side_table",): (stands - count("side_table")) * tables_as_stands,
         ("wardrobe", "dresser", "cabinet"): (beds > 0) & (storage == 0) & (pieces > 4),
         ("bookcase", "shelf"): is_study & (storage + count("shelf") == 0) & (pieces > 3),
         ("tv_stand", "sideboard", "bookcase"): is_lived_in & (storage + count("tv_stand", "shelf") == 0),
@@ -48,6 +50,8 @@ def steer(layout: Layout, categories: int) -> Tensor:
     barred = (
         only((count("single_bed", "bunk_bed") > 0) & (chairs >= desks), "chair")
         | only((tables == 0) & (count("chair") > desks + 1), "chair")
+        | only((tables == 0) & (desks + beds > 0) & (chairs >= desks.clamp(min=1)), "dining_chair")
+        | only((count(*HANGING) > 0) & (pieces < 6), *HANGING)
         | only(beds > 0, *BEDS)
         | only(count("nightstand") >= 2 * beds, "nightstand")
         | only((tables > 0) | (free < 3), "dining_table")
@@ -57,6 +61,7 @@ def steer(layout: Layout, categories: int) -> Tensor:
         | only(free < 2, *DINERS)
         | only(stools > 0, "dining_chair")
         | only(count("dressing_table") > 0, "dressing_table")
+        | only((beds == 0) & (sofas + tables > 0), "dressing_table", "wardrobe")
         | only((free < 2) & (chairs <= desks), "desk", "dressing_table")
     )
     return FORCE * ((due & (free < 1)).float() - (barred & ~due).float())

@@ -45,6 +45,12 @@ CHOICES = {
     "sofas in a row": ([piece("sofa", 2.7, 4.53)], piece("sofa", 2.7, 0.47, UP), piece("sofa", 4.9, 4.53)),
     "sofa faces nothing": (LOUNGE, piece("sideboard", 0.22, 2.5, RIGHT), piece("sideboard", 1, 4.78)),
     "table out of reach": (LOUNGE, piece("side_table", 5.6, 3.9), piece("side_table", 0.3, 4.7)),
+    "stool astray": (LOUNGE, piece("stool", 4.3, 3.6), piece("stool", 0.3, 4.7)),
+    "third chair at a desk": (
+        [piece("desk", 3, 4.67, size=(2.2, 0.65, 0.75)), piece("chair", 2.3, 4.15, UP), piece("chair", 3, 4.15, UP)],
+        piece("plant", 0.3, 4.7),
+        piece("chair", 3.7, 4.15, UP),
+    ),
     "chair away from its desk": ([piece("desk", 3, 4.67)], piece("chair", 3, 4.15, UP), piece("chair", 5.5, 1)),
     "desk behind a wardrobe": (
         [piece("desk", 0.8, 4.67)],

@@ -15,7 +15,7 @@ from furnisher.core.refine.judge import judge
 from furnisher.core.refine.repair import refine
 from furnisher.core.refine.ties import invert
 from furnisher.core.refine.walkways import check_access, is_valid
-from furnisher.core.room import Piece, Room
+from furnisher.core.room import Opening, Piece, Room
 
 place, extent, angle = st.floats(-2, 2), st.floats(0.2, 2), st.floats(-3.1, 3.1)
 boxes = st.builds(
@@ -82,6 +82,12 @@ def test_a_tv_stand_and_a_coffee_table_take_the_sofa_s_axis():
         piece("sofa", 3, 4.4), piece("coffee_table", 3.4, 3.1), piece("tv_stand", 3.8, 0.4, math.pi)
     )
     assert [table.location[0], stand.location[0]] == pytest.approx([sofa.location[0]] * 2, abs=0.02)
+
+
+def test_a_wide_coffee_table_is_narrowed_to_stand_in_a_corner_sofa_s_bend():
+    sofa, table = refined(piece("corner_sofa", 3, 4.1), piece("coffee_table", 3.2, 2.6, size=(1.9, 0.7, 0.4)))
+    assert 1.2 < table.size[0] < 1.7
+    assert footprint(sofa).intersection(footprint(table)).area > 0.3
 
 
 def test_a_dining_table_near_a_wall_goes_end_on_to_it_with_no_seat_between():
@@ -203,3 +209,17 @@ def test_a_piece_that_cuts_the_room_in_two_is_in_the_way():
     sofa, floor = piece("sofa", 3, 4.5), floor_polygon(ROOM)
     assert check_access(floor, ROOM.openings, {0: sofa, 1: piece("shelf", 3, 2, size=(5.6, 0.4, 2))}).awkward == {1}
     assert check_access(floor, ROOM.openings, {0: sofa, 1: piece("shelf", 3, 2, size=(4, 0.4, 2))}).awkward == set()
+
+
+def test_a_piece_may_not_shut_off_a_bare_wing_unless_it_was_shut_already():
+    floor = floor_polygon(Room(((0, 0), (6, 0), (6, 3), (2.4, 3), (2.4, 6), (0, 6))))
+    sofa, plant = piece("sofa", 1.2, 3), piece("plant", 0.4, 2)
+    assert check_access(floor, ROOM.openings, {0: plant, 1: sofa}).awkward == {1}
+    assert check_access(floor, ROOM.openings, {0: plant}, [sofa]).awkward == set()
+
+
+def test_the_piece_in_the_narrows_is_blamed_for_a_door_that_cannot_be_reached():
+    floor = floor_polygon(Room(((0, 0), (6, 0), (6, 8), (5, 8), (5, 5), (0, 5))))
+    doors = *ROOM.openings, Opening("door", (5, 7.9), (5, 7), 0, 2.1)
+    pieces = {0: piece("shelf", 5.18, 6.4, math.pi / 2), 1: piece("armchair", 5.5, 4.7)}
+    assert check_access(floor, doors, pieces).awkward == {1}
