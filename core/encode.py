@@ -45,9 +45,10 @@ def frame_of(room: Room) -> Frame:
         return Frame()
     points = _points(room.floor)
     edges = np.roll(points, -1) - points
-    angles = np.angle(edges)
-    support = (np.cos(4 * (angles[:, None] - angles)) > 0.999) @ np.abs(edges) + 1e-3 * np.abs(edges)
-    turn = cmath.rect(1, (angles[support.argmax()] + math.pi / 4) % (math.pi / 2) - math.pi / 4)
+    angles, lengths = np.angle(edges), np.abs(edges)
+    longest = np.argsort(-lengths, kind="stable")[:MAX_WALLS]
+    support = (np.cos(4 * (angles[longest, None] - angles)) > 0.999) @ lengths + 1e-3 * lengths[longest]
+    turn = cmath.rect(1, (angles[longest[support.argmax()]] + math.pi / 4) % (math.pi / 2) - math.pi / 4)
     x, y = (points / turn).real, (points / turn).imag
     return Frame(complex(x.min() + x.max(), y.min() + y.max()) / 2 * turn, turn)
 

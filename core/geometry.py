@@ -11,7 +11,7 @@ from .room import Opening, Piece, Room
 
 
 def floor_polygon(room: Room) -> Polygon:
-    return Polygon(room.floor, room.holes)
+    return Polygon(np.array(room.floor), [np.array(hole) for hole in room.holes])  # arrays take a faster way in
 
 
 def footprint(piece: Piece, grow: float = 0.0) -> Polygon:

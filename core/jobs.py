@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -11,7 +12,7 @@ from .brief import ROOM_RELATIONS
 from .categories import BEDS, CATEGORIES, DINERS, ESSENTIALS, tagged
 from .encode import encode_layout, encode_site, frame_of
 from .errors import RoomError
-from .geometry import floor_polygon, footprint
+from .geometry import floor_polygon, footprints
 from .model.network import TEXT_WIDTH, Network
 from .options import Options
 from .refine.relations import truth
@@ -23,7 +24,7 @@ from .text import Clip
 from .wings import bare_wings
 from .zones import GUESTS, Zone, divide
 
-MAX_OBSTACLES, MAX_ADDED, NEVER = 200, 40, -1e4
+MAX_FIXTURES, MAX_ADDED, NEVER = 200, 40, -1e4
 FEWEST = 3  # as in the designers' rooms; cleaning them for training leaves some with two
 
 
@@ -95,10 +96,11 @@ def split(request: Request, options: Options, categories: list[str]) -> list[Tas
             sorted(mine, key=lambda i: (i not in request.loose, -math.prod(room.objects[i].size)))[:MAX_ASKED]
         )
         others = [piece for i, piece in enumerate(room.objects) if i not in mine and i not in request.loose]
-        if len(obstacles := _obstacles(zone, others)) > MAX_OBSTACLES:
-            raise RoomError(
-                f"{len(obstacles)} obstacles stand close together, and the limit is {MAX_OBSTACLES}: join some"
-            )
+        obstacles = _obstacles(zone, others)
+        crowds = {"obstacles": obstacles, "holes": zone.room.holes, "doors and windows": zone.room.openings or ()}
+        for name, crowd in crowds.items():
+            if len(crowd) > MAX_FIXTURES:
+                raise RoomError(f"{len(crowd)} {name} stand close together, and the limit is {MAX_FIXTURES}: join some")
         if options.mode != "rearrange" or request.loose.intersection(mine):
             tasks.append(Task(request, zone, k == 0, mine, items, obstacles))
     return tasks
@@ -113,8 +115,8 @@ def wing_tasks(request: Request, pieces: list[Piece]) -> list[Task]:
 def _obstacles(zone: Zone, pieces: list[Piece]) -> list[Piece]:
     """Those of the pieces, and of the pinned decor on the walls, that are in or next to the zone."""
     hung = [p for p in zone.room.decor if p.pinned and p.support is None and p.category in ("painting", "mirror", "tv")]
-    floor = floor_polygon(zone.room)
-    return [piece for piece in pieces + hung if floor.is_empty or floor.distance(footprint(piece)) < 0.5]
+    near = shapely.dwithin(floor_polygon(zone.room), footprints(pieces + hung), 0.5) | (not zone.room.floor)
+    return list(compress(pieces + hung, near))
 
 
 def plan_job(task: Task, seed: int, options: Options, network: Network, clip: Clip | None) -> Job:

@@ -48,7 +48,7 @@ def mend(room: Room) -> Room:
         raise RoomError(f"The floor is {span}, and a room needs {AREA[0]:g} m²: check the unit scale")
     if floor.area > AREA[1]:
         raise RoomError(f"The floor is {floor.area:,.0f} m², and the limit is {AREA[1]:,.0f} m²: check the unit scale")
-    if floor.buffer(-NARROWEST / 2).is_empty:
+    if shapely.maximum_inscribed_circle(floor, 0.02).length < NARROWEST / 2 - 0.02:
         raise RoomError(f"The floor is nowhere {NARROWEST:g} m wide: is it the top of a wall, or the unit scale off?")
     opened = floor.buffer(-SLIVER, join_style="mitre").buffer(SLIVER, join_style="mitre")
     if floor.length - opened.length > 0.02:

@@ -210,6 +210,8 @@ def test_a_spike_in_the_outline_is_mended_and_the_outline_comes_back_as_given():
         ({"floor": ((0, 0), (4e4, 0), (4e4, 4e4), (0, 4e4))}, "generate", "unit scale"),
         ({"floor": ((0, 0), (1, 1), (2, 2))}, "generate", "no area"),
         ({"floor": ((0, 0), (4, math.nan), (0, 4))}, "generate", "not a number"),
+        ({"floor": ((0, 0), (9, 0), (9, 0.7), (0, 0.7))}, "generate", "nowhere 0.8 m wide"),
+        ({"openings": OPENINGS * 101}, "generate", "202 doors and windows"),
         ({"height": 260}, "generate", "ceiling"),
         ({"room_type": "kitchen"}, "generate", "Unknown room type"),
         ({"objects": (BED, BED)}, "generate", "overlap"),
