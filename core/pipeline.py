@@ -121,7 +121,7 @@ def _fill_wings(works: list[_Work], options: Options, engine: Engine) -> Generat
     """Furnishes each bare wing on its own, and keeps what has no fault and is in nobody's way."""
     wings = []
     for work in works:
-        if (request := work.request) and request.fill and not any(task.job.broken for task in work.tasks):
+        if (request := work.request) and request.fill and not any(t.job.faults[:2].any() for t in work.tasks):
             pieces = _gather(work, request, options)[0]
             wings += [(work, pieces, task) for task in wing_tasks(request, pieces)]
     jobs = [plan_job(task, work.given.seed or 0, options, engine.network, None) for work, _, task in wings]

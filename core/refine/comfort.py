@@ -81,12 +81,13 @@ def _desks(s: Surroundings) -> Tensor:
 
 
 def _lights(s: Surroundings) -> Tensor:
-    """[B, N]: a room's only lamp over a nightstand, and a lamp over nothing while the dining table has none."""
+    """[B, N]: a room's only lamp over a nightstand, and one over nothing while another is too or a table is unlit."""
     lamps = s.are(*HANGING)
     over = lamps[..., None] & s.standing & (s.p.bx.abs() < s.width / 2) & (s.p.by.abs() < s.depth / 2)
     bedside = s.any({"nightstand", "side_table"}, over) & (lamps.sum(-1, keepdim=True) == 1)
     unlit = (s.are("dining_table") & ~over.any(1)).any(-1, keepdim=True)
-    return (bedside | lamps & unlit & ~(over & ~s.are(*DINERS)[:, None]).any(-1)).float()
+    loose = lamps & ~(over & ~s.are(*DINERS)[:, None]).any(-1)
+    return (bedside | loose & (unlit | (loose.cumsum(-1) > 1))).float()
 
 
 def bare_floor(layout: Layout, site: Site) -> Tensor:

@@ -38,8 +38,10 @@ def _adrift(s: Surroundings) -> Tensor:
         | are(*LOUNGERS) & s.any(SOFAS) & ~s.at_table & ~s.any(SOFAS | {"coffee_table"}, looks_at)
         | are("desk") & (s.any(BEDS | SOFAS) | (are("desk").cumsum(-1) > 1))
     )
+    lounge = (are(*SOFAS, *LOUNGERS) & ~s.at_table)[:, None] & s.others
+    deserted = are("coffee_table") & lounge.any(-1) & (best(gap, lounge)[0] > 0.9)
     lights_a_wall = are(*HANGING) & by_wall & (company > -0.05)
-    return in_the_open & ~by_wall | are("side_table", "floor_lamp") & (company > 0.6) | lights_a_wall
+    return in_the_open & ~by_wall | are("side_table", "floor_lamp") & (company > 0.6) | deserted | lights_a_wall
 
 
 def _viewless(s: Surroundings) -> Tensor:

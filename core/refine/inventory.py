@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ..categories import BEDS, DINERS, HANGING, LOUNGERS, SOFAS, STORAGE
+from ..categories import BEDS, DINERS, HANGING, SOFAS, STORAGE
 from ..tensors import Layout, among
 
 FORCE = 30.0  # in logits: certain, yet weaker than a prompt's exclusions
@@ -56,12 +56,13 @@ def steer(layout: Layout, categories: int) -> Tensor:
         | only(count("nightstand") >= 2 * beds, "nightstand")
         | only((tables > 0) | (free < 3), "dining_table")
         | only((diners > 0) | (tables == 0), "bar_stool")
-        | only((count("coffee_table") > 0) | (sofas + count(*LOUNGERS) == 0), "coffee_table")
+        | only((count("coffee_table") > 0) | (sofas + count("armchair") == 0), "coffee_table")
         | only(sofas + beds + count("armchair") == 0, "side_table")
         | only(free < 2, *DINERS)
         | only(stools > 0, "dining_chair")
         | only(count("dressing_table") > 0, "dressing_table")
-        | only((beds == 0) & (sofas + tables > 0), "dressing_table", "wardrobe")
+        | only(count("tv_stand") > 0, "tv_stand")
+        | only((beds == 0) & (sofas + tables + count("desk") > 0), "dressing_table", "wardrobe")
         | only((free < 2) & (chairs <= desks), "desk", "dressing_table")
     )
     return FORCE * ((due & (free < 1)).float() - (barred & ~due).float())

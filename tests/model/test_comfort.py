@@ -58,6 +58,7 @@ CHOICES = {
         piece("wardrobe", 0.31, 3.4, RIGHT),
     ),
     "one bedside light": ([BED, piece("nightstand", 5.78, 3.68, LEFT)], lamp(4.92, 2.5), lamp(5.78, 3.68)),
+    "lamps scattered": ([BED, lamp(3, 2.5)], lamp(4.92, 2.5), lamp(1.5, 3.8)),
     "unlit table": ([piece("dining_table", 3, 2.5)], lamp(3, 2.5), lamp(3, 3.8)),
 }
 

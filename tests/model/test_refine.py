@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from model.layouts import NAMES, ROOM, piece, tensors
 
 from furnisher.core.boxes import bodies, relate
-from furnisher.core.encode import Frame, decode_layout, encode_layout
+from furnisher.core.encode import Frame, decode_layout, encode_layout, frame_of
 from furnisher.core.geometry import floor_polygon, footprint, swing
 from furnisher.core.refine.judge import judge
 from furnisher.core.refine.repair import refine
@@ -41,6 +41,11 @@ def test_a_piece_survives_the_frame_of_a_turned_and_far_room(box, turn, far):
     box = replace(box, location=(box.location[0] + far, box.location[1] - far, 0))
     back = decode_layout(encode_layout([box], frame, NAMES), frame, NAMES)[0]
     assert np.allclose(back.corners(), box.corners(), atol=1e-3, rtol=0)
+
+
+def test_a_finely_rounded_floor_is_squared_to_its_straight_wall():
+    arc = 4 * np.exp(1j * np.linspace(0.3, 0.3 + math.pi, 19_000))
+    assert np.angle(frame_of(Room(tuple(zip(arc.real, arc.imag, strict=True)))).turn) == pytest.approx(0.3)
 
 
 def test_sweeps_invert_a_stiff_matrix():
@@ -203,6 +208,12 @@ def test_repair_clears_a_pin_and_a_door_and_leaves_the_pin():
 def test_the_judge_blames_the_lesser_piece(fault, culprit):
     layout, site, _ = tensors(ROOM, [piece("double_bed", 3, 5 - 2.15 / 2 - 0.01), culprit])
     assert getattr(judge(layout, site), fault)[0].tolist() == [False, True, False, False]
+
+
+def test_a_coffee_table_is_odd_beside_a_bed_while_its_armchair_is_elsewhere():
+    for x, odd in ((1.2, False), (5, True)):
+        pieces = piece("double_bed", 3, 3.92), piece("coffee_table", 1.2, 3), piece("armchair", x, 4.2)
+        assert judge(*tensors(ROOM, pieces)[:2]).odd[0, 1] == odd
 
 
 def test_a_piece_that_cuts_the_room_in_two_is_in_the_way():
