@@ -91,7 +91,10 @@ class Discourse:
         if mention.tag in ("one", "adjective") or mention.noun.name == "one":
             return self._elliptic(mention, taken)
         earlier = [group for group in self._like(mention) if group not in taken]
-        if not earlier and mention.definite and "other" not in mention.determiners and self._like(mention):
+        itself = any(
+            group.noun.name.endswith(mention.noun.name) or not group.furniture for group in self._like(mention)
+        )
+        if not earlier and mention.definite and "other" not in mention.determiners and itself:
             return []
         if mention.definite and mention.noun.plural and not mention.partitive and earlier:
             return [Ref(group, each=each) for group in earlier if group.noun.name == earlier[0].noun.name][::-1]
@@ -199,12 +202,18 @@ class Discourse:
 
     def _new(self, mention: Mention, *, added: bool) -> Ref:
         noun = mention.noun
-        counted = mention.count is not None or not noun.plural or noun.name.endswith(("drawers", "shelves"))
+        several = noun.plural or ("each" in mention.determiners and not mention.text.startswith("either"))
+        counted = mention.count is not None or not several or noun.name.endswith(("drawers", "shelves"))
         group = Group(noun, mention.text, mention.modifiers, _count(mention) if counted else 2, counted)
         group.at_least, group.added, group.definite = "open" in mention.determiners, added, mention.definite
         group.count += mention.text.startswith("more than")
         foretold = [known for known in self._like(replace(mention, determiners={"the"})) if known.definite]
-        if foretold and not added and not group.definite and foretold[0].noun.categories[:1] == noun.categories[:1]:
+        foretold = [
+            known
+            for known in foretold[:1]
+            if known.noun.categories[:1] == noun.categories[:1] or (known.noun.name == "bed" and not known.counted)
+        ]
+        if foretold and not added and not group.definite:
             # "A lamp is by the sofa. There is a green sofa." has one sofa, as it has in the other order.
             group.modifiers = foretold[0].modifiers + group.modifiers
             vars(foretold[0]).update(vars(group))

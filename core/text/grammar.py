@@ -10,7 +10,8 @@ from .links import LinkReader
 from .phrases import Element, Mention
 from .tokens import Token
 
-_VERB_LINKS = ("facing", "flank", "around", "along", "next_to", "on", "middle")
+_VERB_LINKS = ("facing", "flank", "around", "along", "next_to", "between", "on", "middle")
+_REMOVING = ("remove", "replace", "swap", "get rid of", "without", "omit", "skip", "instead of", "except")
 
 
 class Sentence(LinkReader):
@@ -99,6 +100,8 @@ class Sentence(LinkReader):
             self.at += 1
             self._link(link, negated=True)
             return
+        if self._kept_from():
+            return
         local = token.text == "without" or self._tag(-2) == "with"
         local &= any(ref.group.furniture for ref in self.about) and self._tag(-2) not in (",", "and")
         while mention := self._noun_at():
@@ -118,7 +121,23 @@ class Sentence(LinkReader):
                 break
             self.at += skip
         if self._tag() == "link":  # "no TV on the wall"
-            self.about = self.subjects = []
+            self.about, self.subjects, self.begun = [], [], True
+
+    def _kept_from(self) -> bool:
+        """Reads "(don't put) the sofa by the door" and "(neither) the bed nor the desk is by it": the things stay."""
+        mentions, ahead = [], 0
+        while (mention := self._noun_at(ahead)) and mention.definite and mention.tag == "thing":
+            mentions.append(mention)
+            ahead += 1 + (self._tag(ahead + 1) in ("and", "or"))
+        while self._tag(ahead) in ("be", "finite", "participle"):
+            ahead += 1
+        link = self.elements[self.at + ahead] if self._tag(ahead) == "link" else None
+        if not mentions or not isinstance(link, Token) or self._text(-1) in _REMOVING:
+            return False
+        self.about = self.subjects = self.lead = [ref for mention in mentions for ref in self.said.refer(mention, [])]
+        self.at, self.begun = self.at + ahead + 1, True
+        self._link(link, negated=True)
+        return True
 
     def _exclude(self, mention: Mention, *, local: bool) -> None:
         """A local exclusion ("a desk without a chair") cannot contradict what is asked for elsewhere."""
@@ -128,13 +147,15 @@ class Sentence(LinkReader):
             )
         elif mention.noun.name in ("furniture", "furnishing"):
             self.said.only = True
-        elif mention.tag != "one":
+        elif mention.tag not in ("one", "it", "them"):
             self.said.ignored.append(f"no {mention.text}")
 
     def _mention(self, mention: Mention) -> None:
         holder, before = self.holder, self._tag(-2)
         if mention.count == 0:
             self._exclude(mention, local=False)
+        elif (self._tag(-3), self._text(-2), mention.tag) == ("thing", "or", "thing") and not mention.definite:
+            return  # "a desk or a vanity" is met by the first
         elif mention.tag == "adjective" and not mention.determiners & {"number", "another"}:
             for ref in self.about if before != "," or self._tag() in ("", ",") else ():
                 ref.group.modifiers = ref.group.modifiers + mention.modifiers

@@ -124,7 +124,7 @@ IDLE = frozenset(_with_plurals(dict.fromkeys(_TAGS["idle"])))
 LONGEST = max(phrase.count(" ") for phrase in PHRASES) + 1
 
 _DETERMINER = (
-    r"(?:(?:the|its|their|a|an|one|each|another|two|both|the rooms) )?(?:(?!of |and |with |the |an? )\w+ ){0,2}?"
+    r"(?:(?:the|its|their|a|an|one|each|every|another|two|both|the rooms) )?(?:(?!of |and |with |the |an? )\w+ ){0,2}?"
 )
 PATTERNS = re.compile(
     "|".join(f"(?P<{kind}>(?:{pattern}) )" for kind, pattern in _WORDS["patterns"].items())

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..categories import SEATS, SOFAS, TABLES, tagged
-from .clause import Clause, portable
+from .clause import Clause, Holder, portable
 from .discourse import Ref, Target, Tie
 from .phrases import Mention
 from .tokens import Token
@@ -11,7 +11,7 @@ from .tokens import Token
 _COMPLETE = ("middle", "corner")  # these say all without an anchor
 _NEED_A_NOUN = ("by", "at", "in", "from", "along", "into", "to", "on", "against")
 _WALLS_ELSEWHERE = frozenset({"opposite", "opposing", "facing"})
-_DENIED = dict.fromkeys(("near", "next_to", "under", "in_front", "at"), "far")
+_DENIED = dict.fromkeys(("near", "next_to", "under", "in_front", "at", "along"), "far")
 
 
 def _takes_noun(link: str) -> bool:
@@ -47,7 +47,16 @@ class LinkReader(Clause):
         if kind == "beside_each" or self._tag() == "mutual":
             self.at += self._tag() == "mutual"
             self._mutual(kind, about)
+            if self._text() == "across":  # "two sofas face each other across a table"
+                self.at, self.holder = self.at + 1, Holder("parted", [*self.about])
             return
+        if mention and token.text == "across" and self._text(1) == "from":  # "across the table from the sofa"
+            self._anchor(kind, mention, about)
+            self.at += 2
+        if kind == "corner" and {"each", "every"} & set(token.text.split()):
+            for ref in about:
+                if ref.new and (ref.group.count == 1 or not ref.group.counted):
+                    ref.group.count, ref.group.counted = 4, True
         anchors = self._anchors(kind, about) if mention else self._implied(token, about)
         if kind == "opposite" and anchors == ["room"]:
             anchors = self._main_piece(about)
@@ -118,7 +127,7 @@ class LinkReader(Clause):
             ahead += 1
         if self._tag(ahead) in ("finite", "be"):
             return self._noun_at(ahead + 1) is not None or self._tag(ahead + 1) == "hang"
-        comma = self._tag(ahead) == "," and self._tag(back) == "and" and self._tag(back - 1) == ","
+        comma = self._tag(ahead) == "," and {self._tag(back), self._tag(back - 1)} == {"and", ","}
         return self._tag(ahead) == "there" or self._noun_at(ahead + comma) is not None
 
     def _anchors(self, kind: str, about: list[Ref]) -> list[Target]:
@@ -141,8 +150,8 @@ class LinkReader(Clause):
             return [*self._it(kind, about)]
         if mention.tag == "them" and kind == "between" and (ends := self._facing_pair()):
             return ends
-        if mention.text in ("another", "the other") and kind == "in":  # "a plant in one corner, a lamp in another"
-            return ["corner"]
+        if mention.text in ("another", "the other") and kind in ("in", "along"):
+            return ["corner" if kind == "in" else "wall"]  # "a plant in one corner, a lamp in another"
         if mention.tag in ("place", "room") and mention.head:
             self._room(mention)
             return ["room"] if mention.tag == "room" else [mention.head.value] * (1 + mention.text.endswith("s"))

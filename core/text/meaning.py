@@ -73,8 +73,11 @@ def _drop_overruled(said: Discourse) -> None:
         owners = {ref.group for ref in refs(weak)}
         if weak.subject.group.furniture and weak.kind == "with":
             return any(refs(tie) or (tie.anchors and not weak.subject.group.may_be({"nightstand"})) for tie in stated)
+        beside = {"next_to", "behind"} | ({"each_side", "near"} if weak.subject.group.may_be({"plant"}) else set())
+        stands = weak.subject.group.may_be({"plant"}) or weak.subject.group.noun.name == "lamp"
         return any(
             tie.kind == "hang"
+            or (stands and weak.kind == "with" and tie.kind in beside and owners == {ref.group for ref in refs(tie)})
             or (
                 tie.kind in ("on", "in", "hold", "above", "under", "foot") and not owners & {r.group for r in refs(tie)}
             )

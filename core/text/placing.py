@@ -26,9 +26,9 @@ _BY: tuple[str, ...] = (
 )
 _BY += ("each_side", "side", "other_side", "between", "with", "hold", "around", "foot", "corner", "middle")
 _AT_PLACE = {
-    "wall": dict.fromkeys((*_BY, "from"), "against_wall"),
-    "corner": dict.fromkeys((*_BY, "facing"), "corner"),
-    "window": dict.fromkeys(_BY, "by_window") | {"far": "far_window", "opposite": "far_window"},
+    "wall": dict.fromkeys((*_BY, "from", "backing"), "against_wall"),
+    "corner": dict.fromkeys((*_BY, "facing", "backing"), "corner"),
+    "window": dict.fromkeys((*_BY, "backing"), "by_window") | {"far": "far_window", "opposite": "far_window"},
     "door": dict.fromkeys(_BY, "by_door") | {"far": "far_door", "opposite": "far_door"},
     "room": {"middle": "middle", "corner": "corner", "side": "against_wall", "behind": "against_wall"},
     "middle": dict.fromkeys((*_BY, "from"), "middle"),
@@ -153,6 +153,9 @@ class Placer:
             return
         elif kind == "under" and b.category in HANGING:
             yield Relation("above", anchor, subject)
+            return
+        elif kind == "backing":
+            yield Relation("behind", anchor, subject)
             return
         elif kind == "in_front" and b.category in _FRONTLESS and a.category in SOFAS | {"armchair"}:
             yield Relation("in_front", anchor, subject)

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from string import ascii_lowercase
 from typing import Any
 
-from .lexicon import FOREIGN, LONGEST, NOUNS, PATTERNS, PHRASES, REAL_WORDS, Noun
+from .lexicon import FOREIGN, LONGEST, NOUNS, PARTS, PATTERNS, PHRASES, REAL_WORDS, Noun
 
 _UNITS = {
     r"mm|millimet(?:er|re)s?": 0.001,
@@ -70,7 +70,7 @@ def _plain(prompt: str) -> str:
     text = "".join(
         c for c in unicodedata.normalize("NFKD", prompt.casefold()) if unicodedata.category(c) not in ("Mn", "Cf")
     )
-    for pattern, replacement in (
+    rewrites: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
         (r"[‐‑]", "-"),
         (r"(?m)^[ \t]*(?:[-*•]|\d+[.)](?!\d))", "\n"),
         (r"(?<=\d),(?=\d{3}\b)", ""),
@@ -78,6 +78,7 @@ def _plain(prompt: str) -> str:
         (r"(?<=\d) ?(?:[\"”]|′′)|(?<=\d)in\b", " inch "),
         (r"(?<=\d)['’′](?!s)", " ft "),
         (r"\b(that|it|there|which)['’]s\b", r"\1 is"),
+        (r"\b(?:the|each) ((?:(?!the )[a-z-]+ ){0,2}([a-z]+))['’]s ((?:left|right)(?: side)?\b|\w+)", _possessive),
         (r"['’`]", ""),
         (r"×|(?<=\d) ?\* ?(?=\d)", " x "),
         (r"(?<=[\dm])x(?=\d)", " x "),
@@ -88,7 +89,8 @@ def _plain(prompt: str) -> str:
         (r"[!?;]", "."),
         (r"[\n()\[\]—–|]| - |--", " , "),
         (r"-(?![^\W_])", " "),
-    ):
+    )
+    for pattern, replacement in rewrites:
         text = re.sub(pattern, replacement, text)
     # "chair x4", "chairs: 4" and "4x chair"
     text = re.sub(
@@ -97,6 +99,15 @@ def _plain(prompt: str) -> str:
         text,
     )
     return re.sub(r"(?<![\d.])(\d+) ?x (?=[a-z])", r"\1 ", text)
+
+
+def _possessive(match: re.Match[str]) -> str:
+    """Reads "the bed's left" as "the left of the bed", and "the desk's chair" as "the chair"."""
+    determiner, (owner, noun, owned) = match[0].split()[0], match.groups()
+    if noun not in NOUNS:
+        return match[0]
+    is_side = owned.split()[0] in _PLACING | PARTS | {"foot", "head", "side", "end", "surface"}
+    return f"the {owned} of {determiner} {owner}" if is_side else f"the {owned}"
 
 
 @lru_cache(maxsize=4096)
