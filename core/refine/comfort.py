@@ -11,7 +11,7 @@ from ..categories import BEDS, DINERS, HANGING, LOUNGERS, SEATS, SOFAS, STORAGE,
 from ..tensors import DOOR, WINDOW, Layout, Site, among, best, both, trait
 from .contacts import BETWEEN_GROUPS, DINING, LOUNGING, Contacts, is_edge, outside
 from .groups import centrepiece
-from .relations import told
+from .relations import told, wished
 from .surroundings import Surroundings
 
 BARE = 0.4  # the cost of a square metre
@@ -32,7 +32,9 @@ def _backs(s: Surroundings) -> Tensor:
     walls, kind = s.walls, s.site.kind
     behind = (walls.cos > 0.9) & (walls.apart[3] < 0.25) & (walls.by > 0) & (walls.apart[2] < 0)
     covered = (-walls.apart[2] * (behind & (kind == WINDOW)[:, None])).amax(-1)
-    hiding = sum(price * s.are(name) for name, price in BEFORE_WINDOW.items()) * (covered / 0.3).clamp(0, 1)
+    prices = sum(price * s.are(name) for name, price in BEFORE_WINDOW.items())
+    # A piece that is asked to be at a wall may have to carry a picture above it.
+    hiding = torch.where(wished(s.layout, "against_wall"), 2.2, prices) * (covered / 0.3).clamp(0, 1)
     adrift = s.are(*SOFAS) & ~(behind & s.is_wall).any(-1)
     return hiding + 0.9 * (adrift | s.are("desk") & (s.to_wall > 0.1))
 

@@ -111,7 +111,7 @@ def elbow_room(layout: Layout, site: Site) -> Tensor:
 
     groups = kinds(DINING, LOUNGING)
     seats = kinds(DINERS, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"})
-    seats = seats | kinds({"chair"}, BEDS) | kinds(DINERS | {"wardrobe"}, {"chair", "stool"})
+    seats = seats | kinds(BEDS | {"chair"}, BEDS) & others(layout) | kinds(DINERS | {"wardrobe"}, {"chair", "stool"})
     low = kinds({"coffee_table"}, BEDS | LOUNGERS | {"desk", "stool", "plant", "floor_lamp"})
     low = low | kinds({"armchair"}, LOUNGERS) & others(layout)
     gaps = torch.where(groups, BETWEEN_GROUPS, torch.where(seats, 0.35, torch.where(low, 0.2, -9.0)))

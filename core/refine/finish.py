@@ -7,11 +7,12 @@ from ..boxes import Pairs, along, bodies, dot, fixtures, length, relate, side_of
 from ..categories import CATEGORIES, HANGING, LOUNGERS, SEATS, SOFAS, STORAGE, tagged
 from ..tensors import SIZE, WALL, Layout, Site, among, at, best, both, others, pick, trait
 from .groups import WALL_GAP, centrepiece, group
-from .relations import midpoint, wished
+from .relations import backs_onto, midpoint, wished
 from .slots import into_corners
 from .ties import RIGID, SOFT, Ties
 from .wishes import summon
 
+FULLEST = 0.26  # the share of a floor that a sofa takes at most
 ALWAYS_BACKED, OFTEN_BACKED = ({n for n, c in CATEGORIES.items() if c.wall == how} for how in ("always", "often"))
 
 
@@ -58,6 +59,11 @@ def _sizes(layout: Layout, site: Site) -> Layout:
     size = torch.where(among(layout, STORAGE | {"shelf"})[..., None], modular, size)
     plan = size[..., :2]
     plan = torch.where(among(layout, {"coffee_table"})[..., None], plan.minimum(plan[..., :1]), plan)
+    # A sofa leaves most of its room free.
+    most = torch.where(site.area > 0, FULLEST * site.area, 99.0)[:, None, None]
+    shrunk = plan * (most / plan.prod(-1, keepdim=True)).clamp(max=1).sqrt()
+    shrunk = shrunk.maximum(trait(layout.category, "low")[..., :2])
+    plan = torch.where(among(layout, SOFAS)[..., None], shrunk, plan)
     # A dressing table's box ends at its top, or well above that at its mirror's.
     height = size[..., 2:]
     vanity = torch.where(height < 1, height.clamp(max=0.8), height.clamp(min=1.15))
@@ -79,6 +85,7 @@ def _backing(layout: Layout, site: Site, walls: Pairs, gentle: bool) -> tuple[Te
     reach = torch.where(wished(layout, "against_wall", "corner") & ~among(layout, SEATS), 9.0, reach)
     reach = torch.where(wished(layout, "against_wall"), 9.0, reach)
     free = wished(layout, "middle") | wished(layout, "behind", "between").any(-1) & (cost > 0.3)
+    free = free | backs_onto(layout).any(1)
     return (cost < reach) & ~free & ~layout.fixed & layout.present & ~among(layout, HANGING), wall
 
 

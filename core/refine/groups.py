@@ -8,7 +8,7 @@ from torch import Tensor
 from ..boxes import Pairs, along, bodies, dot, fixtures, length, relate, side_of, sign, unit
 from ..categories import BEDS, HANGING, LOUNGERS, SEATS, SOFAS, TABLES, tagged
 from ..tensors import OBSTACLE, SIZE, WALL, Layout, Site, among, at, best, both, others, pick, ranks, trait
-from .relations import told, wished
+from .relations import backs_onto, told, wished
 from .ties import RIGID, SOFT, Ties
 from .wishes import line_up
 
@@ -74,6 +74,7 @@ def _seats(layout: Layout, site: Site, p: Pairs, ties: Ties, backed: Tensor, gen
     reach = torch.where(diner & ~layout.fixed, 9.0, torch.where(looks, 0.4, 0.0))
     lone = among(layout, {"chair"}) & (among(layout, SEATS - {"armchair", "dining_chair"}).sum(-1, keepdim=True) == 1)
     chosen = (cost < reach) | lone & (cost < 9) & ~layout.fixed & pick(among(layout, {"desk", "dressing_table"}), table)
+    chosen = chosen & (~at(wished(layout, "left", "right"), table) | pick(among(layout, {"dining_table"}), table))
     # The seats at a table are of one kind, dining chairs where it has any.
     peers = ranks(chosen, table, cost)[1]
     first = best((cost.clamp(min=0) - 20.0 * among(layout, {"dining_chair"}))[:, None], peers)[1]
@@ -83,7 +84,7 @@ def _seats(layout: Layout, site: Site, p: Pairs, ties: Ties, backed: Tensor, gen
     at_end = x.abs() - big[..., 0] / 2 > y.abs() - big[..., 1] / 2
     side = torch.where(at_end, 2 - sign(x), 1 - sign(y))
     side = torch.where(layout.fixed, torch.where(sin.abs() > cos.abs(), 2 + sign(sin), 1 + sign(cos)), side)
-    before = at(wished(layout, "in_front"), table)
+    before = at(wished(layout, "in_front"), table) | pick(backs_onto(layout).any(-1), table)
     side = side * (dining | ~pick(backed, table) & ~at_end & ~before | layout.fixed)
     across = torch.where(side % 2 == 0, x, -y) * sign(1.5 - side)
     rank, peers = ranks(chosen, table, 10 * side + across)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ..boxes import Pairs, bodies, fixtures, length, relate
+from ..boxes import Pairs, bodies, dot, fixtures, length, relate, side_of, unit
 from ..brief import ROOM_RELATIONS
-from ..categories import SEATS
-from ..tensors import DOOR, PAIR_WISHES, WALL, WINDOW, Layout, Site, among, best, others
+from ..categories import SEATS, SOFAS, STORAGE, TABLES
+from ..tensors import DOOR, PAIR_WISHES, WALL, WINDOW, Layout, Site, among, best, both, others
 
 BESIDE, NEAR, FAR = 0.45, 0.95, 1.5  # metres between boxes
 
@@ -29,6 +29,11 @@ def told(layout: Layout) -> Tensor:
     return layout.pair_wish.flatten(2).any(-1) | wished(layout, "middle", "corner", "by_window", "by_door")
 
 
+def backs_onto(layout: Layout) -> Tensor:
+    """[B, N, N]: a table or cupboard that is to stand behind a sofa, which then cannot be against a wall."""
+    return wished(layout, "behind") & both(among(layout, STORAGE | TABLES | {"shelf"}), among(layout, SOFAS))
+
+
 def midpoint(layout: Layout) -> Tensor:
     """[B, N, 2]: halfway between the pieces that each is to stand between."""
     anchors = wished(layout, "between").float()
@@ -43,8 +48,11 @@ def pair_truth(layout: Layout, p: Pairs) -> dict[str, Tensor]:
     alongside = (gap < NEAR) & (p.apart[3] < 0.1)
     in_front = (p.by > depth / 2) & (p.bx.abs() < in_line)
     facing = (p.ay > 0.1) & (p.ax.abs() < in_line) & (p.ay > p.ax.abs())
+    # Between two long pieces there is space all along them.
     middle = midpoint(layout)
-    off_middle = length(layout.position - middle)[..., None] / length(layout.position[:, None] - middle[:, :, None])
+    off, way = (layout.position - middle)[:, :, None], layout.position[:, None] - middle[:, :, None]
+    aside = (0.6 * length(way)).maximum(longest[:, None])
+    between = (dot(off, unit(way)).abs() < 0.6 * length(way)) & (dot(off, side_of(unit(way))).abs() < aside)
     return {
         "next_to": gap < BESIDE,
         "near": gap < NEAR,
@@ -57,7 +65,7 @@ def pair_truth(layout: Layout, p: Pairs) -> dict[str, Tensor]:
         "around": (gap < NEAR) & (facing | ~among(layout, SEATS)[..., None]),
         "above": (layout.base[..., None] > (layout.base + layout.size[..., 2])[:, None] - 0.05) & (gap < 0),
         "far": gap > FAR,
-        "between": (off_middle < 0.6) & wished(layout, "between"),
+        "between": between & wished(layout, "between"),
     }
 
 

@@ -5,11 +5,12 @@ from torch import Tensor
 
 from ..boxes import along, bodies, dot, fixtures, relate, side_of, sign, unit
 from ..categories import HANGING, SEATS, SOFAS, tagged
-from ..tensors import DOOR, WINDOW, Layout, Site, among, at, best, pick, ranks
-from .relations import wished
+from ..tensors import DOOR, WALL, WINDOW, Layout, Site, among, at, best, pick, ranks
+from .relations import backs_onto, wished
 from .ties import SOFT, Ties
 
 OUT_OF_REACH = 0.9  # metres: a piece nearer than this to its place is drawn there by repair
+CHAIR_SPACE = 0.7  # metres to sit or to pass in
 OFF_OPENING = 0.35  # less for a door or window, since a piece that backs on the next wall cannot slide to it
 
 
@@ -28,14 +29,20 @@ def summon(layout: Layout, site: Site) -> Layout:
     gap, opening = best(p.gap, asked)
     x, half, normal = at(p.bx, opening), pick(site.half, opening)[..., 0], pick(site.front, opening)
     beside = (pick(site.kind, opening) == DOOR) | hides_windows(layout)
+    rank, peers = ranks(asked.any(-1) & beside, opening, x)
+    flanks = beside & (peers.sum(-1) == 2)  # one goes to each side
+    astray = flanks & ((2 * rank - 1) * x < half)
     x = torch.where(
         beside,
-        sign(x) * (half + width / 2 + 0.05),
+        torch.where(flanks, 2.0 * rank - 1, sign(x)) * (half + width / 2 + 0.05),
         x.clamp(-half, half) * among(layout, SEATS | {"plant", "floor_lamp"}),
     )
     out = depth / 2 + 0.3 * among(layout, SEATS | {"coffee_table"})
     layout = _move(
-        layout, asked.any(-1) & (gap > OFF_OPENING), pick(site.centre, opening) + along(normal, x, out), normal
+        layout,
+        asked.any(-1) & ((gap > OFF_OPENING) | astray),
+        pick(site.centre, opening) + along(normal, x, out),
+        normal,
     )
 
     p = relate(bodies(layout), bodies(layout))
@@ -50,9 +57,24 @@ def summon(layout: Layout, site: Site) -> Layout:
         layout, asked.any(-1), pick(layout.position, anchor) + along(axis, x, (depth - big[..., 1]) / 2), axis
     )
 
+    layout = _behind_sofas(layout, site)
     wish = wished(layout, "facing", "around") & among(layout, SEATS | SOFAS)[..., None]
     toward = unit(pick(layout.position, wish.float().argmax(-1)) - layout.position)
     return _move(layout, wish.any(-1) & (dot(toward, layout.front) < 0.75), layout.position, toward)
+
+
+def _behind_sofas(layout: Layout, site: Site) -> Layout:
+    """Brings a sofa forward to make space for what is to stand back to back with it."""
+    asked, depth = backs_onto(layout), layout.size[..., 1]
+    diners = CHAIR_SPACE * among(layout, {"dining_table"})
+    p = relate(bodies(layout), fixtures(site))
+    space = best(p.apart[3], (site.kind == WALL)[:, None] & (p.cos > 0.9) & (p.by > 0) & (p.apart[2] < 0))[0]
+    needed = (asked * (depth + diners + CHAIR_SPACE)[..., None]).amax(1)
+    forward = layout.position + layout.front * (needed - space).clamp(min=0)[..., None]
+    layout = _move(layout, asked.any(1), forward, layout.front)
+    sofa = asked.float().argmax(-1)
+    axis, back = pick(layout.front, sofa), (pick(depth, sofa) + depth) / 2 + diners + 0.05
+    return _move(layout, asked.any(-1), pick(layout.position, sofa) - axis * back[..., None], -axis)
 
 
 def _move(layout: Layout, chosen: Tensor, position: Tensor, front: Tensor) -> Layout:

@@ -38,6 +38,7 @@ _AT_PLACE = {
 _AS_WORDED = ("next_to", "near", "left", "right", "in_front", "behind", "facing", "opposite", "around", "above", "far")
 _FRONTLESS = frozenset({"coffee_table", "side_table", "dining_table", "plant", "floor_lamp", "stool"})
 _WALL_BOUND = frozenset(name for name, row in CATEGORIES.items() if row.wall == "always")
+_BACKED = _WALL_BOUND | SOFAS | {"desk"}
 _CHAIRS = SEATS - {"armchair"}
 _TOPS = tagged("surface", "storage", "bed", "sofa", "seat") | {"shelf"}
 _CLASHES = [
@@ -64,12 +65,17 @@ class Placer:
         self._imply()
 
     def _imply(self) -> None:
-        """What goes without saying: a TV stand before a sofa faces it, and what adjoins a piece shares its wall."""
+        """Left unsaid: a TV stand before a sofa faces it, and what adjoins or hangs over a piece shares its wall."""
         for i, group in self.owner.items():
             if group.decor and "mounted" in group.words:
                 self._add(Relation("against_wall", i))
         at_wall = {r.subject for r in self.relations if r.kind == "against_wall"}
+        central = {r.subject for r in self.relations if r.kind == "middle"}
         for r in list(self.relations):
+            if r.kind == "above" and r.anchor is not None and r.anchor not in central:
+                hung = KINDS.get(self.owner[r.subject].category or "")
+                if hung and hung.place == "wall" and self.owner[r.anchor].category in _BACKED:
+                    self._add(Relation("against_wall", r.anchor))
             if r.anchor is None or self.owner[r.subject].decor or self.owner[r.anchor].decor:
                 continue
             a, b = self.owner[r.subject].category, self.owner[r.anchor].category

@@ -75,6 +75,12 @@ def test_a_place_that_was_pinned_or_asked_for_costs_nothing():
     assert discomfort(bed, wish="by_window") == pytest.approx(0, abs=1e-5)
 
 
+def test_a_piece_that_is_asked_to_be_at_a_wall_keeps_off_the_window():
+    assert discomfort(piece("dresser", 3, 4.77)) < 0.1
+    assert discomfort(piece("dresser", 3, 4.77), wish="against_wall") > 2
+    assert discomfort(piece("dresser", 5, 4.77), wish="against_wall") < 0.1
+
+
 def test_floor_far_from_every_piece_counts_as_bare():
     def bare(*spots):
         return float(bare_floor(*tensors(ROOM, [piece("dining_table", *spot) for spot in spots])[:2]))

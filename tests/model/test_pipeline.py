@@ -184,6 +184,22 @@ def test_a_prompt_is_followed(device):
     assert room.reading.unmet == ()
 
 
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "a sofa with a console table behind it",
+        "a desk, and two bookcases, one on either side of the window",
+        "two twin beds with a nightstand between them",
+        "a desk with a chair to its left",
+    ],
+)
+def test_places_that_designers_seldom_choose_are_met(prompt):
+    floor = (0, 0), (5.2, 0), (5.2, 4), (0, 4)
+    for room in furnish([Room(floor, openings=OPENINGS)], Options(prompt=prompt, clip=False, device="cpu", count=3)):
+        assert_valid(room)
+        assert not room.reading.unmet and not room.notes
+
+
 def test_what_a_prompt_asks_in_vain_is_reported():
     room = one(replace(BEDROOM, openings=()), prompt="a desk under the window")
     assert room.reading.unmet == ("desk by window",)

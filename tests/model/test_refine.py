@@ -89,6 +89,14 @@ def test_a_tv_stand_and_a_coffee_table_take_the_sofa_s_axis():
     assert [table.location[0], stand.location[0]] == pytest.approx([sofa.location[0]] * 2, abs=0.02)
 
 
+def test_a_sofa_too_large_for_its_room_shrinks_and_twin_beds_match_and_part():
+    (sofa,) = refined(piece("corner_sofa", 3, 3.5, size=(4.3, 2.8, 0.8)))
+    assert sofa.size[0] * sofa.size[1] == pytest.approx(0.26 * 30, abs=0.01)
+    a, b = refined(piece("single_bed", 2.5, 4), piece("single_bed", 3.6, 4, size=(1, 1.9, 0.9)))
+    assert a.size == b.size
+    assert footprint(a).distance(footprint(b)) > 0.3
+
+
 def test_a_wide_coffee_table_is_narrowed_to_stand_in_a_corner_sofa_s_bend():
     sofa, table = refined(piece("corner_sofa", 3, 4.1), piece("coffee_table", 3.2, 2.6, size=(1.9, 0.7, 0.4)))
     assert 1.2 < table.size[0] < 1.7

@@ -95,7 +95,7 @@ def test_things_and_counts(prompt, expected):
         ("a desk with a laptop sits near the door", "laptop on desk, desk by_door"),
         ("By the door, a dresser holds a vase and a book", "dresser by_door, vase on dresser, book on dresser"),
         ("a plant between a sofa and a desk", "plant between sofa desk"),
-        ("a dresser under a mirror", "mirror above dresser"),
+        ("a dresser under a mirror", "mirror above dresser, dresser against_wall"),
         ("a coffee table on a rug in the middle of the room", "rug under coffee_table, coffee_table middle"),
         ("a wardrobe that is not near the window", "wardrobe far_window"),
         ("a bed with its headboard under the window", "double_bed by_window"),
