@@ -8,6 +8,7 @@ from torch import Tensor
 from ..boxes import Pairs, along, bodies, dot, fixtures, length, relate, side_of, sign, unit
 from ..categories import BEDS, HANGING, LOUNGERS, SEATS, SOFAS, TABLES, tagged
 from ..tensors import OBSTACLE, SIZE, WALL, Layout, Site, among, at, best, both, others, pick, ranks, trait
+from .inventory import tables_as_stands
 from .relations import backs_onto, told, wished
 from .ties import RIGID, SOFT, Ties
 from .wishes import line_up
@@ -49,7 +50,8 @@ def _with_sofas(layout: Layout, p: Pairs, backed: Tensor, moved: Tensor) -> Layo
 
 
 def _nightstands(layout: Layout, p: Pairs, ties: Ties) -> Layout:
-    cost, bed = _leaders(layout, p.gap, among(layout, {"nightstand"}), among(layout, BEDS))
+    stands = among(layout, {"nightstand"}) | among(layout, {"side_table"}) & tables_as_stands(layout) & ~told(layout)
+    cost, bed = _leaders(layout, p.gap, stands, among(layout, BEDS))
     chosen, (size, big) = (cost < 9) & ~(layout.fixed & (cost > 0.5)), (layout.size, pick(layout.size, bed))
     x = at(p.bx + 9.0 * wished(layout, "right") - 9.0 * wished(layout, "left"), bed)
     rank, peers = ranks(chosen, bed, x)

@@ -69,7 +69,7 @@ def _unpaired(s: Surroundings, optional: Tensor) -> Tensor:
     sight = torch.minimum(best(p.ay, screens)[0], s.view + 0.5).clamp(max=FURTHEST_SCREEN)
     sitters = (seated & are(*SEATS)[..., None]).sum(1)
     could_sit = (are("chair", *DINERS).sum(-1, keepdim=True) > 1) | optional
-    bare_desk = (are("desk", "dressing_table") & (sitters == 0)).any(-1, keepdim=True)
+    unseated = are("desk", "dressing_table") & (sitters == 0)
     has_diners = (seated & are(*DINERS)[..., None]).any(1)
     return (
         lacks("nightstand", BEDS, (s.gap < 0.3) & (p.by < -s.depth / 5), True)
@@ -78,7 +78,8 @@ def _unpaired(s: Surroundings, optional: Tensor) -> Tensor:
         | lacks("coffee_table", SOFAS, (p.bx.abs() < s.width / 2) & (p.by > 0) & (p.by < 2.18), False)
         | lacks("tv_stand", SOFAS | BEDS, (p.cos < -0.96) & ahead & (p.ay < sight[..., None]), False)
         | are("dining_table") & (sitters < 2) & could_sit
-        | are("chair", "dining_chair") & ~s.at_table & bare_desk
+        | are("chair", "dining_chair") & ~s.at_table & unseated.any(-1, keepdim=True)
+        | unseated & optional & ~s.any({"chair", "dining_chair", "stool"}, ~s.at_table[:, None])
         | are(*SEATS - DINERS) & s.any(TABLES, seated & has_diners[:, None])
         | are("stool") & s.any(DINERS, s.gap < 0.3) & s.any({"dining_table"})
     )

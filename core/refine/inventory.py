@@ -9,6 +9,12 @@ from ..tensors import Layout, among
 FORCE = 30.0  # in logits: certain, yet weaker than a prompt's exclusions
 
 
+def tables_as_stands(layout: Layout) -> Tensor:
+    """[B, 1]: the room has side tables, and neither nightstands nor a seat for them to serve."""
+    rivals = among(layout, SOFAS | {"nightstand", "armchair"})
+    return among(layout, {"side_table"}).any(-1, keepdim=True) & ~rivals.any(-1, keepdim=True)
+
+
 def steer(layout: Layout, categories: int) -> Tensor:
     """What to add to the logits [B, C] of the next category."""
     every = torch.arange(categories, device=layout.category.device)
@@ -26,7 +32,7 @@ def steer(layout: Layout, categories: int) -> Tensor:
     pieces, sofas, storage = layout.present.sum(-1, keepdim=True), count(*SOFAS), count(*STORAGE)
     seats = (tables > 0) * torch.where((diners + stools == 0) & (count("chair") < 2), 2, (diners + stools) % 2)
     stands = (count("double_bed") > 0) * ((pieces > 3).long() + (pieces > 4))
-    tables_as_stands = (count("side_table") > 0) & (count("nightstand", "armchair") + sofas == 0)
+    side_tables = tables_as_stands(layout)
     is_study = (count("desk") > 0) & (beds + sofas + tables == 0)
     is_lived_in = (sofas > 0) & (pieces > 5) | (tables > 0) & (pieces > 6)
     # How many of each the room still owes. Only one with enough pieces owes the last five.
@@ -38,8 +44,8 @@ def steer(layout: Layout, categories: int) -> Tensor:
         ("chair",): (desks - chairs) * (count("desk") > 0),
         ("chair", "stool"): (desks - chairs) * (count("desk") == 0),
         ("coffee_table",): sofas.clamp(max=1) - count("coffee_table"),
-        ("nightstand",): (stands - count("nightstand")) * ~tables_as_stands,
-        ("side_table",): (stands - count("side_table")) * tables_as_stands,
+        ("nightstand",): (stands - count("nightstand")) * ~side_tables,
+        ("side_table",): (stands - count("side_table")) * side_tables,
         ("wardrobe", "dresser", "cabinet"): (beds > 0) & (storage == 0) & (pieces > 4),
         ("bookcase", "shelf"): is_study & (storage + count("shelf") == 0) & (pieces > 3),
         ("tv_stand", "sideboard", "bookcase"): is_lived_in & (storage + count("tv_stand", "shelf") == 0),

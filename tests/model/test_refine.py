@@ -65,6 +65,11 @@ def test_a_bed_goes_flush_with_equal_nightstands_at_its_head():
     assert left.location[1] + left.size[1] / 2 == pytest.approx(5, abs=0.015)
 
 
+def test_side_tables_flank_the_bed_of_a_room_that_has_no_other_use_for_them():
+    bed, *tables = refined(piece("double_bed", 3, 3.9), piece("side_table", 4.3, 4.6), piece("side_table", 4.3, 3))
+    assert sorted(table.location[0] - bed.location[0] for table in tables) == pytest.approx([-1.18, 1.18], abs=0.01)
+
+
 def test_chairs_are_spaced_evenly_and_tucked_in_under_a_centred_lamp():
     spots = [(2.4, 3.3), (2.9, 3.2), (3.5, 3.4), (2.6, 1.7)]
     lamp = piece("pendant_lamp", 3.3, 2.3, size=(0.5, 0.5, 1.6))
@@ -210,6 +215,7 @@ def test_repair_clears_a_pin_and_a_door_and_leaves_the_pin():
         ("odd", piece("plant", 4.3, 3.5)),
         ("odd", piece("side_table", 3, 2.3)),
         ("odd", piece("stool", 4.4, 3.5)),
+        ("odd", piece("desk", 3, 0.33, math.pi)),
         ("odd", Piece("ceiling_lamp", (5.6, 2, 2.5), (0.5, 0.5, 0.2))),
     ],
 )
