@@ -36,6 +36,8 @@ _WORD = re.compile(rf"({_NUMBER}|[^\W\d_]+|[,:.])(-?)")
 _VOCABULARY = frozenset(word for phrase in PHRASES for word in phrase.split()) | FOREIGN | REAL_WORDS
 _VERB_ENDINGS = (" stands", " hangings", " rests", " sets")
 _PLACING = frozenset({"left", "right", "front", "middle", "center", "centre", "corner"})
+_SIDES = _PLACING | PARTS | {"foot", "head", "side", "end", "surface"}
+_LINK_OPENERS = frozenset(phrase.split()[0] for phrase, (tag, _) in PHRASES.items() if tag == "link")
 # A typo is only taken for a word that matters.
 _MENDABLE = _PLACING | {
     word
@@ -78,7 +80,7 @@ def _plain(prompt: str) -> str:
         (r"(?<=\d) ?(?:[\"”]|′′)|(?<=\d)in\b", " inch "),
         (r"(?<=\d)['’′](?!s)", " ft "),
         (r"\b(that|it|there|which)['’]s\b", r"\1 is"),
-        (r"\b(?:the|each) ((?:(?!the )[a-z-]+ ){0,2}([a-z]+))['’]s ((?:left|right)(?: side)?\b|\w+)", _possessive),
+        (r"\b((?:the|each) (?:(?!the )[a-z-]+ ){0,2}([a-z]+))['’]s ((?:left|right)(?: side)?\b|\w+)", _possessive),
         (r"['’`]", ""),
         (r"×|(?<=\d) ?\* ?(?=\d)", " x "),
         (r"(?<=[\dm])x(?=\d)", " x "),
@@ -102,12 +104,13 @@ def _plain(prompt: str) -> str:
 
 
 def _possessive(match: re.Match[str]) -> str:
-    """Reads "the bed's left" as "the left of the bed", and "the desk's chair" as "the chair"."""
-    determiner, (owner, noun, owned) = match[0].split()[0], match.groups()
+    """Spells out "the bed's left", "the bed's under the window" and "the desk's chair"."""
+    owner, noun, after = match.groups()
     if noun not in NOUNS:
         return match[0]
-    is_side = owned.split()[0] in _PLACING | PARTS | {"foot", "head", "side", "end", "surface"}
-    return f"the {owned} of {determiner} {owner}" if is_side else f"the {owned}"
+    if after.split()[0] in _SIDES:
+        return f"the {after} of {owner}"
+    return f"{owner} is {after}" if after in _LINK_OPENERS else f"{owner} , the {after}"
 
 
 @lru_cache(maxsize=4096)
