@@ -14,12 +14,12 @@ from tqdm import tqdm
 
 from ..core.engine import Engine
 from ..core.errors import RoomError
-from ..core.jobs import Task, plan_job, split
+from ..core.jobs import Task, plan_job, split, wing_tasks
 from ..core.model.network import Network
 from ..core.options import Options
 from ..core.request import make_request
 from ..core.room import Room
-from ..core.search import FULL, RAW, Plan, search
+from ..core.search import FULL, RAW, WING, Plan, search
 from ..core.steps import finished
 
 ROUNDS, MOST_ROOMS = 10, 3000
@@ -45,6 +45,12 @@ def calibrate(network: Network, rooms: Sequence[Room], device: torch.device) -> 
     def drawn(some: Sequence[Task], seed: int, plan: Plan) -> Tensor:
         jobs = [plan_job(task, seed, Options(raw=plan.how == "raw"), network, None) for task in some]
         finished(search(jobs, engine, plan))
+        if plan is FULL:
+            whole = [(task, job) for task, job in zip(some, jobs, strict=True) if task.zone.room is task.request.room]
+            wings = [wing for task, job in whole for wing in wing_tasks(task.request, [*job.pieces.values()])]
+            extra = [plan_job(wing, seed, Options(), network, None) for wing in wings]
+            finished(search(extra, engine, WING))
+            jobs += extra
         counts = torch.zeros_like(wanted)
         for job in jobs:
             counts[job.site.room_type[0]] += job.layout.category[job.layout.present].bincount(minlength=counts.shape[1])
@@ -53,7 +59,7 @@ def calibrate(network: Network, rooms: Sequence[Room], device: torch.device) -> 
     def shortfall(want: Tensor, got: Tensor) -> Tensor:
         return ((want + PRIOR) / (got + PRIOR)).log()
 
-    # The search leaves some kinds out more often than others. That is measured once; the rounds only draw categories.
+    # The search leaves some kinds out, and wings add others. That is measured once; the rounds only draw categories.
     kept, listed = (drawn(tasks[::2], ROUNDS, plan).sum(0) for plan in (FULL, FULL._replace(rounds=())))
     surviving = shortfall(kept, listed).exp()
     for seed in tqdm(range(ROUNDS), "Calibrating"):
