@@ -50,7 +50,8 @@ class Sentence(LinkReader):
             self.lead, self.has_verb = self.about, False
         elif tag == "no":
             self._negation(token)
-        elif tag == "distance":  # "1 m from the wall"
+        elif tag == "distance" or (tag == "only" and token.text.endswith("furniture") and self._tag() == "link"):
+            tag = "distance"  # "1 m from the wall" and "no furniture by the door" cannot be asked for
             start = self.at - 1
             while self._tag() in ("link", "word") or (self._tag(-1) == "link" and self._noun_at()):
                 self.at += 1
@@ -196,7 +197,8 @@ class Sentence(LinkReader):
             and any(g.may_be({"chair", "dining_chair", "bar_stool"}) for g in owners)
         )
         floating = mention.noun.name.startswith("shel") and any(g.may_be({"desk"} | BEDS | SOFAS) for g in owners)
-        return bool(owners) and (mention.is_part or padding) and not floating and holder.taken < 2
+        inset = mention.bare and mention.noun.name == "mirror" and any(g.may_be({"wardrobe"}) for g in owners)
+        return bool(owners) and (mention.is_part or padding or inset) and not floating and holder.taken < 2
 
     def _setting(self, mention: Mention) -> None:
         """A phrase about the room itself, or about nothing that can be placed."""

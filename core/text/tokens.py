@@ -154,6 +154,8 @@ def _readings(words: list[str]) -> Iterator[tuple[int, Token]]:
     text = " ".join(words) + " "
     if words[0] == "over" and re.match(rf"over {_COUNT} ", text):
         yield 1, Token("open", "more than")
+    if match := re.match(rf"(?:fewer|less) than {_COUNT} (?!(?:{_UNIT}) )", text):
+        yield 3, Token("number", match[0].strip(), _number(match[1]) - 1)
     if match := _MEASURE.match(text):
         distance = _DISTANT.match(text, match.end())
         yield match[0].count(" "), Token("distance" if distance else "measure", match[0].strip(), _measure(match))

@@ -68,6 +68,7 @@ def test_a_whole_prompt():
         ("a guitar on a bed", "guitar double_bed"),
         ("a shelf mounted on the wall", "wall_shelf"),
         ("a bed. The bed's headboard is grey, and the desk's chair is red", "double_bed desk chair"),
+        ("fewer than three stools and a wardrobe with mirror", "stool stool wardrobe"),
         ("a plant in every corner", "plant plant plant plant"),
         ("a lamp on each nightstand", "nightstand nightstand table_lamp table_lamp"),
         ("A nightstand by each bed. There are two single beds", "single_bed single_bed nightstand nightstand"),
@@ -187,6 +188,8 @@ def test_exclusions_and_only():
     assert counts(brief) == {"armchair": 2}
     assert read("don't add any lamps").closed >= {"floor_lamp", "table_lamp"}
     assert read("only a bed").only and read("a bed and nothing else").only
+    clear = read("a bed, and no furniture by the window")
+    assert clear.ignored == ("no furniture by the window",) and not clear.only
     assert "armchair" not in read("at least two armchairs").closed
 
 
