@@ -22,11 +22,12 @@ from .model.sampler import daring
 from .refine.judge import essential
 from .refine.walkways import check_access
 from .room import Opening, Piece
-from .tensors import Layout, Site, among, each, join, take, widen
+from .tensors import SIZE, Layout, Site, among, each, join, take, widen
 
 # How a candidate comes from the best so far: as it is, all drawn again, the faulty pieces drawn again, those and
-# their neighbours, one of them left out, or all of them.
-KEEP, FRESH, REDO, WIDEN, DROP, CLEAR = range(6)
+# their neighbours, those moved a little and made smaller, one of them left out, or all of them.
+KEEP, FRESH, REDO, WIDEN, SHIFT, DROP, CLEAR = range(7)
+FURTHEST_SHIFT, MOST_SHRUNK = 0.7, 0.15  # metres, and of the sizes that the model chose
 COSTS = np.array([100, 12, 3, 5])  # of a piece that is broken, awkward or odd, and of an unmet relation
 LEFT_OUT = 2.0, 2.9  # of a piece, and of one that is most missed; an odd one had better go
 MISSED = frozenset({"wardrobe", "nightstand", "chair", "dining_chair", "coffee_table", "tv_stand"})
@@ -49,12 +50,13 @@ FULL = Plan(
         (DROP, REDO, WIDEN, FRESH),
         (DROP, CLEAR, WIDEN, FRESH),
         (DROP, CLEAR, WIDEN, FRESH),
+        *[(DROP, DROP, CLEAR, *[SHIFT] * 9)] * 2,  # these need no network, so many cost little
         *[(CLEAR, DROP, REDO, WIDEN, FRESH, FRESH, FRESH, FRESH)] * 6,
     ),
-    patience=6,
+    patience=8,
     good_enough=0.95,
 )
-WING = FULL._replace(rounds=FULL.rounds[:6])
+WING = FULL._replace(rounds=FULL.rounds[: FULL.patience])
 GENTLE = Plan("gentle", ((KEEP,), (KEEP,), *[(REDO,) * 4] * 3, *[(REDO, WIDEN, WIDEN, WIDEN)] * 3), patience=2)
 LEAST = Plan("least", ((KEEP,),))
 
@@ -170,7 +172,11 @@ def _start(best: Layout, wanted: Tensor, faulty: Tensor, recipe: Tensor, dice: T
     again = (recipe == FRESH) | faulty & (recipe == REDO) | (gap < 0.3 + dice) & (recipe == WIDEN)
     again = again | among(best, HANGING) & (recipe == WIDEN)
     present = torch.where(recipe == FRESH, best.present | wanted & (dice[:, :1] < 0.5), best.present & ~gone)
-    return best._replace(present=present, known=best.known | (present & ~again)[..., None])
+    shifted = (gap < 0.45) & (recipe == SHIFT) & ~best.fixed
+    position = best.position + shifted[..., None] * FURTHEST_SHIFT * (2 * dice[:, None, :2] - 1)
+    smaller = (shifted[..., None] & ~best.known[..., SIZE]) * torch.tensor([1, 1, 0]) * dice[:, None, 2:3]
+    size, known = best.size * (1 - MOST_SHRUNK * smaller), best.known | (present & ~again)[..., None]
+    return best._replace(present=present, position=position, size=size, known=known)
 
 
 def _consider(job: Job, layout: Layout, faults: np.ndarray, cost: float, names: Sequence[str], plan: Plan) -> None:

@@ -113,7 +113,9 @@ def elbow_room(layout: Layout, site: Site) -> Tensor:
     seats = kinds(DINERS, STORAGE | {"shelf", "tv_stand", "plant", "side_table", "floor_lamp"})
     seats = seats | kinds(BEDS | {"chair"}, BEDS) & others(layout) | kinds(DINERS | {"wardrobe"}, {"chair", "stool"})
     low = kinds({"coffee_table"}, BEDS | LOUNGERS | {"desk", "stool", "plant", "floor_lamp"})
-    low = low | kinds({"armchair"}, LOUNGERS) & others(layout)
+    cos = dot(layout.front[:, :, None], layout.front[:, None])
+    turned_in = kinds({"chair"}, {"chair"}) & (cos > 0.1) & (cos < 0.99)  # those at a table stand square
+    low = low | (kinds({"armchair"}, LOUNGERS) | turned_in) & others(layout)
     gaps = torch.where(groups, BETWEEN_GROUPS, torch.where(seats, 0.35, torch.where(low, 0.2, -9.0)))
     behind = (site.kind == WALL)[:, None] & (dot(layout.front[:, :, None], site.front[:, None]) > 0.7)
     pulled_out = behind & among(layout, DINERS | {"chair"})[..., None]

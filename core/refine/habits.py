@@ -30,18 +30,21 @@ def _adrift(s: Surroundings) -> Tensor:
     by_wall = s.to_wall < 0.3
     looks_at = (gap < 2) & (p.ax.abs() < 0.7 * p.ay + 0.3)
     at_foot = s.any(BEDS, (gap < 0.3) & (p.apart[2] < -0.2)) | s.at_table
+    served = s.any({"side_table", "desk"}, gap < 0.6)
     in_the_open = (
         are("stool") & ~s.any(SOFAS | LOUNGERS | {"coffee_table"}, gap < 0.45) & ~at_foot
         | are("coffee_table", *LOUNGERS) & (company > 0.9)
         | are("plant") & ~s.any(SOFAS, s.at_arm)
         | are("side_table", "floor_lamp") & ~s.any(SOFAS | BEDS | LOUNGERS | {"desk"}, s.at_arm)
-        | are(*LOUNGERS) & s.any(SOFAS) & ~s.at_table & ~s.any(SOFAS | {"coffee_table"}, looks_at)
+        | are(*LOUNGERS) & ~s.at_table & ~s.any(SOFAS | {"coffee_table"}, looks_at) & (s.any(SOFAS) | ~served)
         | are("desk") & (s.any(BEDS | SOFAS) | (are("desk").cumsum(-1) > 1))
     )
     lounge = (are(*SOFAS, *LOUNGERS) & ~s.at_table)[:, None] & s.others
     deserted = are("coffee_table") & lounge.any(-1) & (best(gap, lounge)[0] > 0.9)
     lights_a_wall = are(*HANGING) & by_wall & (company > -0.05)
-    return in_the_open & ~by_wall | are("side_table", "floor_lamp") & (company > 0.6) | deserted | lights_a_wall
+    spare_sofa = are(*SOFAS) & s.any(SOFAS) & s.any({"coffee_table"}) & ~s.any({"coffee_table"}, looks_at)
+    lonely = are("side_table", "floor_lamp") & (company > 0.6)
+    return in_the_open & ~by_wall | lonely | deserted | spare_sofa | lights_a_wall
 
 
 def _viewless(s: Surroundings) -> Tensor:

@@ -34,6 +34,7 @@ def steer(layout: Layout, categories: int) -> Tensor:
     stands = (count("double_bed") > 0) * ((pieces > 3).long() + (pieces > 4))
     side_tables = tables_as_stands(layout)
     is_study = (count("desk") > 0) & (beds + sofas + tables == 0)
+    is_dining = (tables > 0) & (beds + sofas + desks == 0)
     is_lived_in = (sofas > 0) & (pieces > 5) | (tables > 0) & (pieces > 6)
     # How many of each the room still owes. Only one with enough pieces owes the last five.
     debts = {
@@ -66,8 +67,12 @@ def steer(layout: Layout, categories: int) -> Tensor:
         | only(sofas + beds + count("armchair") == 0, "side_table")
         | only(free < 2, *DINERS)
         | only(stools > 0, "dining_chair")
+        | only(is_dining & (diners + stools > 0), "chair")
+        | only(is_dining & (count("chair") > 1), *DINERS)
         | only(count("dressing_table") > 0, "dressing_table")
-        | only(count("tv_stand") > 0, "tv_stand")
+        | only((count("tv_stand") > 0) | (beds > 0) & (storage == 0) & (pieces < 5), "tv_stand")
+        | only(count("stool") > 2 - beds.clamp(max=1), "stool")
+        | only(count("bookcase") > 2, "bookcase")
         | only((beds == 0) & (sofas + tables + count("desk") > 0), "dressing_table", "wardrobe")
         | only((free < 2) & (chairs <= desks), "desk", "dressing_table")
     )

@@ -7,13 +7,14 @@ import numpy as np
 import shapely
 from shapely.geometry import Polygon
 
-from ..categories import BEDS, CATEGORIES, HANGING, KEEP_CLEAR, SOFAS, STORAGE, TABLES, tagged
+from ..categories import BEDS, CATEGORIES, HANGING, KEEP_CLEAR, SEATS, SOFAS, STORAGE, TABLES, tagged
 from ..encode import encode_layout, encode_site, frame_of
 from ..geometry import floor_polygon, footprints
 from ..room import Opening, Piece, Room
 from .judge import judge
 
 PERSON, ARM, DOORWAY, OPENING_DEPTH = 0.51, 0.44, 0.61, 0.45
+SQUEEZE = 0.28  # metres to edge through to a seat
 POCKET = 0.9  # square metres to stand in; a smaller corner may be shut off
 
 
@@ -48,6 +49,15 @@ def _sealed(parts: np.ndarray, walkway: Polygon, floor: Polygon, fixed: np.ndarr
     ]
 
 
+def _shut_in(seats: np.ndarray, walkway: Polygon, free: Polygon) -> list[Polygon]:
+    """The seats that nobody gets to, even sideways."""
+    seats = seats[~shapely.dwithin(walkway, seats, ARM)]
+    if not len(seats):
+        return []
+    gaps = shapely.get_parts(free.buffer(-SQUEEZE / 2, quad_segs=2))
+    return [*seats[~shapely.dwithin(gaps[shapely.intersects(gaps, walkway), None], seats, ARM).any(0)]]
+
+
 def check_access(
     floor: Polygon, openings: Sequence[Opening], pieces: Mapping[int, Piece], fixed: Sequence[Piece] = ()
 ) -> Access:
@@ -73,6 +83,7 @@ def check_access(
     unreached = [
         *lines[~shapely.dwithin(walkway, lines, ARM)],
         *shapes[visited & ~shapely.dwithin(walkway, shapes, reach)],
+        *_shut_in(shapes[[i for i in movable if everything[i].category in SEATS]], walkway, free),
     ]
     # From the floor beside a place, the shortest way to the walkway leads through the narrows.
     cut_off = [

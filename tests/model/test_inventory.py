@@ -35,6 +35,11 @@ def test_the_last_slot_goes_to_what_the_room_still_owes(names, owed):
         ("double_bed ceiling_lamp", 3, "pendant_lamp"),
         ("desk dining_chair", 6, "dining_chair"),
         ("sofa", 6, "dressing_table"),
+        ("double_bed", 3, "tv_stand"),
+        ("bunk_bed stool stool", 3, "stool"),
+        ("bookcase bookcase bookcase", 3, "bookcase"),
+        ("dining_table dining_chair dining_chair", 4, "chair"),
+        ("dining_table chair chair", 4, "dining_chair"),
     ],
 )
 def test_what_would_be_out_of_place_is_barred(names, spare, barred):

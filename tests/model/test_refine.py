@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from model.layouts import NAMES, ROOM, piece, tensors
 
 from furnisher.core.boxes import bodies, relate
-from furnisher.core.encode import Frame, decode_layout, encode_layout, frame_of
+from furnisher.core.encode import Frame, decode_layout, encode_layout, encode_site, frame_of
 from furnisher.core.geometry import floor_polygon, footprint, swing
 from furnisher.core.refine.judge import judge
 from furnisher.core.refine.repair import refine
 from furnisher.core.refine.ties import invert
 from furnisher.core.refine.walkways import check_access, is_valid
 from furnisher.core.room import Opening, Piece, Room
+from furnisher.core.tensors import OPEN, WALL
 
 place, extent, angle = st.floats(-2, 2), st.floats(0.2, 2), st.floats(-3.1, 3.1)
 boxes = st.builds(
@@ -175,6 +176,12 @@ def test_a_dressing_table_is_low_enough_to_sit_at_or_has_room_for_a_mirror(drawn
     assert table.size[2] == built
 
 
+def test_two_chairs_that_turn_to_one_table_do_not_touch():
+    chairs = [piece("chair", 3 + 0.33 * side, 2, math.pi + 0.3 * side) for side in (-1, 1)]
+    *_, left, right = refined(piece("sofa", 3, 4.5), piece("coffee_table", 3, 3.2), *chairs)
+    assert footprint(left).distance(footprint(right)) > 0.15
+
+
 def test_a_sofa_goes_back_across_a_useless_gap_and_its_lamp_to_its_shoulder():
     sofa, lamp = refined(piece("sofa", 3, 3.6), piece("floor_lamp", 4.4, 3.4))
     assert footprint(sofa).bounds[3] == pytest.approx(5, abs=0.015)
@@ -215,6 +222,7 @@ def test_repair_clears_a_pin_and_a_door_and_leaves_the_pin():
         ("odd", piece("plant", 4.3, 3.5)),
         ("odd", piece("side_table", 3, 2.3)),
         ("odd", piece("stool", 4.4, 3.5)),
+        ("odd", piece("armchair", 4.7, 3.5)),
         ("odd", piece("desk", 3, 0.33, math.pi)),
         ("odd", Piece("ceiling_lamp", (5.6, 2, 2.5), (0.5, 0.5, 0.2))),
     ],
@@ -228,6 +236,27 @@ def test_a_coffee_table_is_odd_beside_a_bed_while_its_armchair_is_elsewhere():
     for x, odd in ((1.2, False), (5, True)):
         pieces = piece("double_bed", 3, 3.92), piece("coffee_table", 1.2, 3), piece("armchair", x, 4.2)
         assert judge(*tensors(ROOM, pieces)[:2]).odd[0, 1] == odd
+
+
+def test_a_second_sofa_is_odd_with_its_back_to_the_lounge():
+    for yaw, odd in ((math.pi, False), (0, True)):
+        pieces = piece("sofa", 3, 4.53), piece("coffee_table", 3, 3.3), piece("sofa", 3, 2.1, yaw)
+        assert judge(*tensors(ROOM, pieces)[:2]).odd[0, 2] == odd
+
+
+@pytest.mark.parametrize(("gap", "shut"), [(0.35, False), (0.15, True)])
+def test_a_seat_is_reached_sideways_or_else_is_shut_in(gap, shut):
+    floor = floor_polygon(Room(((0, 0), (2.4, 0), (2.4, 4), (0, 4))))
+    table = piece("dining_table", 1.2 - gap / 2, 2.8, size=(2.4 - gap, 0.9, 0.75))
+    assert bool(check_access(floor, ROOM.openings, {0: table, 1: piece("dining_chair", 1.7, 3.4)}).awkward) == shut
+
+
+def test_a_zone_s_edge_is_open_from_where_its_wall_ends():
+    whole = floor_polygon(Room(((0, 0), (6, 0), (6, 3), (2, 3), (2, 6), (0, 6))))
+    zone = Room(((0, 2), (2, 2), (2, 6), (0, 6)))
+    site = encode_site(zone, (), frame_of(zone), (), whole)
+    lengths = [sorted((2 * site.half[site.kind == kind][:, 0]).tolist()) for kind in (WALL, OPEN)]
+    assert lengths == [[2, 3, 4], [1, 2]]
 
 
 def test_a_piece_that_cuts_the_room_in_two_is_in_the_way():
