@@ -84,6 +84,7 @@ def _unpaired(s: Surroundings, optional: Tensor) -> Tensor:
         | are("chair", "dining_chair") & ~s.at_table & unseated.any(-1, keepdim=True)
         | unseated & optional & ~s.any({"chair", "dining_chair", "stool"}, ~s.at_table[:, None])
         | are(*SEATS - DINERS) & s.any(TABLES, seated & has_diners[:, None])
+        | are(*SEATS) & ~s.at_table & s.any(SEATS, seated & s.at_table[:, None])
         | are("stool") & s.any(DINERS, s.gap < 0.3) & s.any({"dining_table"})
     )
 

@@ -58,6 +58,7 @@ class Clause:
     def _room(self, mention: Mention) -> None:
         tokens = (*mention.modifiers, mention.head)
         self.said.rooms += [token for token in tokens if token and token.tag == "room"]
+        self.said.party += [token for token in tokens if token and token.tag == "seats"]
         sizes = [token for token in mention.modifiers if token.tag == "measure"]
         self.said.ignored += [f"{token.text} (the floor sets the room's size)" for token in sizes]
 

@@ -30,6 +30,7 @@ class Group:
     decor: bool = False
     each_side: bool = False  # one was named for two: what it holds, both hold
     picked: int = 0  # how many of them "one ..., the other ..." has singled out
+    parted: bool = False  # some of them have become a group of their own: "two beds, one single and one double"
 
     @property
     def words(self) -> list[str]:
@@ -71,6 +72,10 @@ class Tie:
     anchors: list[Target]
     weak: bool = False
 
+    @property
+    def refs(self) -> list[Ref]:
+        return [anchor for anchor in self.anchors if isinstance(anchor, Ref)]
+
 
 @dataclass
 class Discourse:
@@ -78,6 +83,7 @@ class Discourse:
     ties: list[Tie] = field(default_factory=list)
     excluded: list[Mention] = field(default_factory=list)
     rooms: list[Token] = field(default_factory=list)
+    party: list[Token] = field(default_factory=list)  # how many the room is for: "an office for two"
     ignored: list[str] = field(default_factory=list)
     topics: list[list[Ref]] = field(default_factory=list)  # what was last talked about comes last
     only: bool = False
@@ -179,8 +185,11 @@ class Discourse:
     def _elliptic(self, mention: Mention, taken: set[Group]) -> list[Ref]:
         """A phrase without its noun: "one", "each", "the other", "another", "a red one"."""
         latest = [ref.group for topic in reversed(self.topics) for ref in reversed(topic) if ref.group not in taken]
-        several = next((group for group in latest if group.count > 1), None)
+        several = next((group for group in latest if group.count > 1 or group.parted), None)
         determiners = mention.determiners
+        meant = [group for group in latest if mention.words and set(mention.words) <= set(group.words)]
+        if meant and mention.definite:  # "the red one"
+            return [self._pick(meant[0], int(mention.count or 1))]
         further = determiners & {"another", "also"} or determiners >= {"more", "number"} or mention.head is not None
         if further and latest and not mention.definite and not (several and 0 < several.picked < several.count):
             group = next((group for group in latest if group.furniture), latest[0])
@@ -191,8 +200,21 @@ class Discourse:
             return [Ref(latest[0])] if latest and mention.text in ("this", "these", "both") else []
         if determiners & {"number", "other", "another"} or mention.head:
             rest = several.count - several.picked if mention.text.endswith("others") else 1
-            return [self._pick(several, int(mention.count or rest))]
+            count = int(mention.count or rest)
+            return [self._part(several, mention, count) if mention.modifiers else self._pick(several, count)]
         return [Ref(several, each="each" in determiners)] if mention.tag == "one" or "each" in determiners else []
+
+    def _part(self, group: Group, mention: Mention, count: int) -> Ref:
+        """Members with words of their own. Those of a group that already has a place are only singled out."""
+        if group.picked or any(group is ref.group for tie in self.ties for ref in (tie.subject, *tie.refs)):
+            self.ignored.append(mention.text)
+            return self._pick(group, count)
+        if count >= group.count:
+            group.modifiers, group.parted = group.modifiers + mention.modifiers, False
+            return Ref(group)
+        self.groups.append(replace(group, modifiers=group.modifiers + mention.modifiers, count=count, parted=False))
+        group.count, group.parted = group.count - count, True
+        return Ref(self.groups[-1], new=True)
 
     @staticmethod
     def _pick(group: Group, count: int) -> Ref:

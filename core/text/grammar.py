@@ -62,8 +62,19 @@ class Sentence(LinkReader):
             self.holder = None
         if tag not in (",", "and", "or") or token.text in ("while", "whereas"):
             self.run = []
-        self.said.only |= tag == "only"
+        self.said.only |= tag == "only" and self._closes_room(token)
         self.adding |= token.text == "add"
+
+    def _closes_room(self, token: Token) -> bool:
+        """ "Only a bed" does, but not "on the left only", nor "a bedroom with only one nightstand"."""
+        if token.text not in ("only", "just"):
+            return True
+        if (mention := self._noun_at()) is None:
+            return self._tag(-2) != "link"
+        if mention.count is None and token.text == "only":
+            return True
+        stresses_count = mention.count is not None and bool(self.said.rooms) and self._tag(1) not in (",", "and")
+        return not (self.said.groups or stresses_count)
 
     def _verb(self) -> None:
         if self.has_verb and self._tag(-2) not in (",", "and"):
@@ -157,7 +168,7 @@ class Sentence(LinkReader):
             self._exclude(mention, local=False)
         elif (self._tag(-3), self._text(-2), mention.tag) == ("thing", "or", "thing") and not mention.definite:
             return  # "a desk or a vanity" is met by the first
-        elif mention.tag == "adjective" and not mention.determiners & {"number", "another"}:
+        elif mention.tag == "adjective" and not mention.determiners & {"number", "another", "other"}:
             for ref in self.about if before != "," or self._tag() in ("", ",") else ():
                 ref.group.modifiers = ref.group.modifiers + mention.modifiers
             if not self.about:

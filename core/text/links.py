@@ -11,6 +11,7 @@ from .tokens import Token
 _COMPLETE = ("middle", "corner")  # these say all without an anchor
 _NEED_A_NOUN = ("by", "at", "in", "from", "along", "into", "to", "on", "against")
 _WALLS_ELSEWHERE = frozenset({"opposite", "opposing", "facing"})
+_CORNERS = {"two": 2, "both": 2, "three": 3, "four": 4, "all": 4, "each": 4, "every": 4}
 _DENIED = dict.fromkeys(("near", "next_to", "under", "in_front", "at", "along"), "far")
 
 
@@ -25,6 +26,18 @@ def _belongs(ref: Ref, owner: Ref) -> bool:
     if ref.group.may_be(SEATS - {"armchair"}):
         return owner.group.may_be(TABLES | {"armchair"})
     return portable(ref) and owner.group.may_be(tagged("surface", "storage")) and not ref.group.may_be({"plant"})
+
+
+def _count_by_place(link: Token, about: list[Ref], anchors: list[Target]) -> None:
+    """ "A plant in every corner" is four, and so is "two chairs on each side" of a table."""
+    words = link.text.split()
+    corners = next((count for word, count in _CORNERS.items() if word in words), 0) * (link.value == "corner")
+    at_table = any(isinstance(anchor, Ref) and anchor.group.may_be(TABLES) for anchor in anchors)
+    for group in (ref.group for ref in about if ref.new):
+        if corners and (group.count == 1 or not group.counted):
+            group.count, group.counted = corners, True
+        elif link.value == "each_side" and "each" in words and at_table and group.counted and group.count % 2 == 0:
+            group.count *= 2 if group.may_be(SEATS) else 1  # `_tie` doubles an odd number of anything
 
 
 class LinkReader(Clause):
@@ -53,11 +66,8 @@ class LinkReader(Clause):
         if mention and token.text == "across" and self._text(1) == "from":  # "across the table from the sofa"
             self._anchor(kind, mention, about)
             self.at += 2
-        if kind == "corner" and {"each", "every"} & set(token.text.split()):
-            for ref in about:
-                if ref.new and (ref.group.count == 1 or not ref.group.counted):
-                    ref.group.count, ref.group.counted = 4, True
         anchors = self._anchors(kind, about) if mention else self._implied(token, about)
+        _count_by_place(token, about, anchors)
         if kind == "opposite" and anchors == ["room"]:
             anchors = self._main_piece(about)
         about = self._meant(kind, about, anchors) if about else about
@@ -92,6 +102,10 @@ class LinkReader(Clause):
         """A link may pass over the latest things, to what they belong to."""
         if all(map(portable, about)) and any(isinstance(a, Ref) and a.group.may_be({"rug"}) for a in anchors):
             return self.lead  # "a table holds a vase atop a rug"
+        if kind not in ("facing", "around") and self._is_suite(about, anchors):
+            self._tie("with", self.pair[1:], [self.pair[0]], weak=True)
+            self.about = self.pair[:1]
+            return self.about
         owners = self._owners(about) or [ref for ref in self.pair[:1] if about[0].group.furniture]
         at_place = anchors and all(isinstance(anchor, str) for anchor in anchors) and kind != "on"
         if at_place and owners and all(_belongs(ref, owners[0]) for ref in about):
@@ -100,6 +114,15 @@ class LinkReader(Clause):
             self.about = owners
             return owners
         return about
+
+    def _is_suite(self, about: list[Ref], anchors: list[Target]) -> bool:
+        """Whether a table and its seats are placed as one: "a desk and chair", "a table and four chairs"."""
+        if self.pair[1:] != about[-1:] or not anchors:
+            return False
+        table, seats = (ref.group for ref in self.pair)
+        at_table = any(isinstance(anchor, Ref) and anchor.group is table for anchor in anchors)
+        as_one = about == self.pair or seats.count > 1
+        return table.may_be(TABLES) and seats.may_be(SEATS - {"armchair"}) and as_one and not at_table
 
     def _follow(self, kind: str, anchors: list[Ref], about: list[Ref]) -> None:
         """What comes next is about an anchor that is new: "a sofa facing a table by the window"."""

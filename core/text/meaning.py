@@ -6,6 +6,7 @@ from ..categories import BEDS, CATEGORIES, HANGING, SEATS, SOFAS, TABLES, tagged
 from ..decor.kinds import KINDS
 from .discourse import Discourse, Group, Ref, Tie
 from .lexicon import BED_SIZES, NOUNS, SMALL, Noun
+from .tokens import Token
 
 HOLDS = ("on", "in", "hold")
 _CONTAINERS = frozenset({"pot", "planter", "basket", "frame", "vase"})
@@ -13,11 +14,13 @@ _SMALL = frozenset({"small", "little", "tiny", "mini", "miniature"})
 _MANY = {"dining_chair": 4, "bar_stool": 3, "book": 4, "plate": 4, "glass": 4, "vase": 1, "curtain": 2}
 _ON_WALL = {"shelf": "wall_shelf", "cabinet": "wall_cabinet", "clock": "wall_clock", "table_lamp": "sconce"}
 _ON_TOPS = {name for name, kind in KINDS.items() if kind.place == "surface"} - {"plant", "tv", "sculpture", "speaker"}
+_PROVIDED: dict[str, tuple[str, frozenset[str] | set[str]]] = {
+    "dining_room": ("dining table", {"dining_table"}),
+    "living_dining": ("dining table", {"dining_table"}),
+    "study": ("desk", {"desk"}),
+    "kids_room": ("bed", BEDS),
+}
 _RESTING = frozenset({"on", "in", "hold", "middle", "corner"})
-
-
-def refs(tie: Tie) -> list[Ref]:
-    return [anchor for anchor in tie.anchors if isinstance(anchor, Ref)]
 
 
 def settle(said: Discourse, room_type: str | None) -> None:
@@ -27,6 +30,8 @@ def settle(said: Discourse, room_type: str | None) -> None:
         if desk := next((g for g in said.groups if g.may_be({"desk"}) and not g.noun.refers), None):
             _merge(said, area, desk)
     _drop_overruled(said)
+    for token in said.party[:1]:
+        _provide_for(said, token, room_type)
     for group in said.groups:
         group.category = group.noun.categories[0] if group.noun.categories else None
     for wanted in ("table", None):  # chairs follow their table
@@ -37,12 +42,29 @@ def settle(said: Discourse, room_type: str | None) -> None:
     _seat_tables(said)
 
 
+def _provide_for(said: Discourse, party: Token, room_type: str | None) -> None:
+    """A dining room for six has a table for six, an office for two has two desks, and a kids' room for two two beds."""
+    name, kinds = _PROVIDED.get(room_type or "", ("", set()))
+    named, people = [group for group in said.groups if group.may_be(kinds)], int(party.value)
+    dines = "dining_table" in kinds
+    if name and not named:
+        said.groups.append(Group(NOUNS[name], party.text, [party] * dines, 1 if dines else people))
+    elif dines and all(token.tag != "seats" for token in named[0].modifiers):
+        named[0].modifiers = [*named[0].modifiers, party]
+    elif len(named) == 1 and (not named[0].counted or "own" in named[0].words):  # "each with their own desk and chair"
+        chairs = [group for group in said.groups if name == "desk" and group.may_be({"chair"}) and group.count == 1]
+        for group in named + chairs[:1]:
+            group.count, group.counted = people, True
+    elif sum(group.count * (1 + group.may_be({"bunk_bed"})) for group in named) != people:
+        said.ignored.append(party.text)
+
+
 def _merge_containers(said: Discourse) -> None:
     """A fern in a pot is one thing, and so are flowers in a vase and photos in frames."""
     for tie in list(said.ties):
-        if tie not in said.ties or tie.kind not in ("in", "with", "hold") or len(refs(tie)) != 1:
+        if tie not in said.ties or tie.kind not in ("in", "with", "hold") or len(tie.refs) != 1:
             continue
-        inner, outer = tie.subject.group, refs(tie)[0].group
+        inner, outer = tie.subject.group, tie.refs[0].group
         potted = [g for g in (inner, outer) if g.may_be({"plant"}) and g.noun.name != "planter"]
         pots = [g for g in (inner, outer) if g.noun.name in _CONTAINERS]
         if potted and pots and (tie.kind != "in" or inner in potted) and pots[0].noun.name != "vase":
@@ -70,26 +92,24 @@ def _merge(said: Discourse, drop: Group, keep: Group) -> None:
 def _drop_overruled(said: Discourse) -> None:
     def overruled(weak: Tie) -> bool:
         stated = [tie for tie in said.ties if not tie.weak and tie.subject.group is weak.subject.group]
-        owners = {ref.group for ref in refs(weak)}
+        owners = {ref.group for ref in weak.refs}
         if weak.subject.group.furniture and weak.kind == "with":
-            return any(refs(tie) or (tie.anchors and not weak.subject.group.may_be({"nightstand"})) for tie in stated)
+            return any(tie.refs or (tie.anchors and not weak.subject.group.may_be({"nightstand"})) for tie in stated)
         beside = {"next_to", "behind"} | ({"each_side", "near"} if weak.subject.group.may_be({"plant"}) else set())
         stands = weak.subject.group.may_be({"plant"}) or weak.subject.group.noun.name == "lamp"
         return any(
             tie.kind == "hang"
-            or (stands and weak.kind == "with" and tie.kind in beside and owners == {ref.group for ref in refs(tie)})
-            or (
-                tie.kind in ("on", "in", "hold", "above", "under", "foot") and not owners & {r.group for r in refs(tie)}
-            )
+            or (stands and weak.kind == "with" and tie.kind in beside and owners == {ref.group for ref in tie.refs})
+            or (tie.kind in ("on", "in", "hold", "above", "under", "foot") and not owners & {r.group for r in tie.refs})
             or tie.kind in ("above", "under", "foot")
             or (tie.kind in ("near", "next_to") and not any(owner.furniture for owner in owners))
-            or (not refs(tie) and tie.anchors not in ([], ["room"]))
-            or any(ref.group.furniture and ref.group not in owners for ref in refs(tie))
+            or (not tie.refs and tie.anchors not in ([], ["room"]))
+            or any(ref.group.furniture and ref.group not in owners for ref in tie.refs)
             for tie in stated
         )
 
     for tie in [tie for tie in said.ties if tie.weak and overruled(tie)]:
-        if any(ref.each for ref in refs(tie)):  # "two desks, each with a chair facing it"
+        if any(ref.each for ref in tie.refs):  # "two desks, each with a chair facing it"
             tie.kind = "each"
         else:
             said.ties.remove(tie)
@@ -101,18 +121,18 @@ class _Context:
     def __init__(self, said: Discourse, group: Group, room_type: str | None) -> None:
         self.group, self.room_type, self.groups = group, room_type, said.groups
         self.own = [tie for tie in said.ties if tie.subject.group is group]
-        self.toward = [tie for tie in said.ties if any(ref.group is group for ref in refs(tie))]
+        self.toward = [tie for tie in said.ties if any(ref.group is group for ref in tie.refs)]
         self.words = set(group.words)
         self.places = {anchor for tie in self.own for anchor in tie.anchors if isinstance(anchor, str)}
         self.kinds = {tie.kind for tie in self.own}
-        partners = [ref.group for tie in self.own for ref in refs(tie)] + [tie.subject.group for tie in self.toward]
+        partners = [ref.group for tie in self.own for ref in tie.refs] + [tie.subject.group for tie in self.toward]
         self.partners = {partner.category for partner in partners}
 
     @property
     def rests(self) -> bool:
         """Whether it is put on something other than the floor or a rug."""
         for tie in self.own:
-            hosts = [ref.group for ref in refs(tie) if not ref.group.may_be({"rug"})]
+            hosts = [ref.group for ref in tie.refs if not ref.group.may_be({"rug"})]
             if hosts and tie.kind in (("on", "hold") if self.group.noun.size else _RESTING):
                 return True
             if self.group.noun.size:  # "a desk with a filing cabinet"
@@ -237,7 +257,7 @@ def _multiply(said: Discourse) -> None:
     """Counts that are per side or per owner: "a nightstand on each side", "each with a lamp"."""
     done: set[Group] = set()
     for tie in said.ties:
-        group, owners = tie.subject.group, refs(tie)
+        group, owners = tie.subject.group, tie.refs
         if not tie.subject.new or group in done:
             continue
         each = sum(

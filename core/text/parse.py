@@ -14,7 +14,7 @@ from .discourse import Discourse, Group, Ref
 from .grammar import Sentence
 from .guess import nearest_categories
 from .lexicon import BED_SIZES, FOREIGN, NOUNS, STYLES, plural
-from .meaning import refs, settle
+from .meaning import settle
 from .phrases import chunk
 from .placing import Placer
 from .sizing import look_of, size_of
@@ -51,7 +51,8 @@ def parse(prompt: str, room: Room, clip: Clip | None) -> Brief:
     settle(said, room_type or room.room_type)
     if clip:
         _guess_unknown(said, clip)
-    if room_type == "living_room" and any(g.category == "dining_table" and not g.noun.size for g in said.groups):
+    guests = {"living_room": {"dining_table"}, "dining_room": SOFAS}.get(room_type or "", ())
+    if any(group.category in guests and not group.noun.size for group in said.groups):
         room_type = "living_dining"
     brief = _brief(said, room, Brief(only=said.only, room_type=room_type, style=_style(said, everything)))
     if not brief.understood:
@@ -68,7 +69,7 @@ def _name_pins(said: Discourse, room: Room) -> None:
 
 
 def _keep_named_pins(said: Discourse) -> None:
-    meant = {ref.group for tie in said.ties for ref in (tie.subject, *refs(tie))}
+    meant = {ref.group for tie in said.ties for ref in (tie.subject, *tie.refs)}
     said.groups += meant.difference(said.groups)
 
 

@@ -7,7 +7,6 @@ from ..brief import Relation
 from ..categories import BEDS, CATEGORIES, HANGING, SEATS, SOFAS, TABLES, tagged
 from ..decor.kinds import KINDS
 from .discourse import Discourse, Group, Ref, Tie
-from .meaning import refs
 
 _BY: tuple[str, ...] = (
     "next_to",
@@ -95,7 +94,7 @@ class Placer:
         return [self.first[ref.group] + i for ref in targets if ref.group in self.first for i in ref.members]
 
     def _relations(self, tie: Tie) -> Iterator[Relation]:
-        group, subjects, anchors = tie.subject.group, self._items([tie.subject]), self._items(refs(tie))
+        group, subjects, anchors = tie.subject.group, self._items([tie.subject]), self._items(tie.refs)
         if tie.kind.startswith("mutual_"):
             kind = {"mutual_beside_each": "next_to"}.get(tie.kind, tie.kind.removeprefix("mutual_"))
             for a, b in pairwise(anchors):
@@ -104,7 +103,7 @@ class Placer:
             return
         for place in {anchor for anchor in tie.anchors if isinstance(anchor, str)}:
             yield from (Relation(kind, i) for kind in self._at_place(tie, place) for i in subjects)
-        placed = any(other.subject.group is group and len(refs(other)) < len(other.anchors) for other in self.said.ties)
+        placed = any(other.subject.group is group and len(other.refs) < len(other.anchors) for other in self.said.ties)
         if tie.kind == "middle" and not tie.anchors and not placed:  # "the room centers on a table"
             yield from (Relation("middle", i) for i in subjects if not group.may_be(_WALL_BOUND))
         if not anchors:
@@ -147,6 +146,8 @@ class Placer:
         if kind in ("side", "other_side", "flank") and not a.decor and a.category not in _CHAIRS:
             used = {r.kind for r in self.relations if r.anchor == anchor}
             kind = "right" if "left" in used else "left"
+        if kind in ("left", "right") and a.category in SOFAS | {"armchair", "chair"} and b.category == "coffee_table":
+            yield Relation("around", subject, anchor)
         if a.decor:
             kinds = _decor_kinds(kind, a, b)
         elif b.decor:

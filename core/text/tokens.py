@@ -29,7 +29,8 @@ _MEASURE = re.compile(
     rf"(?: (?:in )?(?P<axis>{'|'.join(_AXES)})(?! from))? |(?P<bare>{_NUMBER}(?: x {_NUMBER}){{1,2}}) "
 )
 _COUNT = rf"([1-9]\d?|{_SPELLED})"
-_SEATS = re.compile(rf"{_COUNT} (?:seater|seat|person) |(?:for|seats|seating|to seat) (?:up to )?{_COUNT}( people)? ")
+_PEOPLE = r"( people| persons| guests| kids| children| boys| girls)"
+_SEATS = re.compile(rf"{_COUNT} (?:seater|seat|person) |(?:for|seats|seating|to seat) (?:up to )?{_COUNT}{_PEOPLE}? ")
 _TENS = re.compile(r"(twenty|thirty|forty|fifty|sixty) (one|two|three|four|five|six|seven|eight|nine) ")
 _DISTANT = re.compile(r"(?:away )?(?:from|apart|off) ")
 _WORD = re.compile(rf"({_NUMBER}|[^\W\d_]+|[,:.])(-?)")
@@ -154,6 +155,8 @@ def _readings(words: list[str]) -> Iterator[tuple[int, Token]]:
     text = " ".join(words) + " "
     if words[0] == "over" and re.match(rf"over {_COUNT} ", text):
         yield 1, Token("open", "more than")
+    if re.match(rf"just (?:an? (?!few |bit |little |step )|{_COUNT} (?!(?:{_UNIT}) ))", text):
+        yield 1, Token("only", "just")
     if match := re.match(rf"(?:fewer|less) than {_COUNT} (?!(?:{_UNIT}) )", text):
         yield 3, Token("number", match[0].strip(), _number(match[1]) - 1)
     if match := _MEASURE.match(text):

@@ -238,6 +238,15 @@ def test_a_coffee_table_is_odd_beside_a_bed_while_its_armchair_is_elsewhere():
         assert judge(*tensors(ROOM, pieces)[:2]).odd[0, 1] == odd
 
 
+def test_a_chair_that_queues_behind_a_table_s_stool_is_odd():
+    pieces = piece("dressing_table", 3, 4.75), piece("stool", 3, 4.4, math.pi), piece("chair", 3, 3.85, math.pi)
+    assert judge(*tensors(ROOM, (*pieces, piece("side_table", 2.3, 3.8)))[:2]).odd[0, :3].tolist() == [
+        False,
+        False,
+        True,
+    ]
+
+
 def test_a_second_sofa_is_odd_with_its_back_to_the_lounge():
     for yaw, odd in ((math.pi, False), (0, True)):
         pieces = piece("sofa", 3, 4.53), piece("coffee_table", 3, 3.3), piece("sofa", 3, 2.1, yaw)

@@ -52,6 +52,18 @@ def test_a_whole_prompt():
         ("a pair of book shelves & a trio of stools", "bookcase bookcase stool stool stool"),
         ("a bed with a nightstand on each side", "double_bed nightstand nightstand"),
         ("a bed with two nightstands on each side", "double_bed nightstand nightstand"),
+        ("a table with two chairs on each side", "dining_table" + " dining_chair" * 4),
+        ("a table with two chairs on either side", "dining_table" + " dining_chair" * 2),
+        ("a dining room that seats eight", "dining_table" + " dining_chair" * 8),
+        ("a dining room for 2 people with an oak table", "dining_table dining_chair dining_chair"),
+        ("an office for three", "desk desk desk"),
+        ("an office for two, each with their own desk and chair", "desk desk chair chair"),
+        ("a kids room for two children", "single_bed single_bed"),
+        ("a kids room for two with a bunk bed", "bunk_bed"),
+        ("two beds, one single and one double", "single_bed double_bed"),
+        ("no nightstands, and a tall dresser instead", "dresser"),
+        ("plants in all four corners", "plant plant plant plant"),
+        ("a cabinet in each of two corners", "cabinet cabinet"),
         ("two desks, each with a chair and a lamp", "desk desk chair chair table_lamp table_lamp"),
         ("two armchairs, one by the door and the other by the window", "armchair armchair"),
         ("a desk with two chairs in front of it and one behind it", "desk chair chair chair"),
@@ -306,3 +318,61 @@ def test_any_text_gives_a_sound_brief_or_a_message(prompt):
         assert (relation.anchor is None) == (relation.kind in ROOM_RELATIONS)
         assert relation.subject != relation.anchor
         assert all(i is None or 0 <= i < len(brief.items) for i in (relation.subject, relation.anchor, relation.other))
+
+
+@pytest.mark.parametrize(
+    ("prompt", "only"),
+    [
+        ("a bedroom with just a bed", True),
+        ("Minimalist bedroom. Just a king bed and two bedside tables.", True),
+        ("only two chairs", True),
+        ("an empty room except for a chair", True),
+        ("a bed and a desk only", True),
+        ("a living room with only one sofa and two armchairs", True),
+        ("a bedroom with only one nightstand", False),
+        ("a bed and just one nightstand", False),
+        ("a bed with a nightstand on the left only", False),
+        ("just add a lamp", False),
+        ("a desk just a few steps from the window", False),
+    ],
+)
+def test_only_closes_the_room_unless_it_stresses_a_count_or_a_place(prompt, only):
+    assert read(prompt).only == only
+
+
+@pytest.mark.parametrize(
+    ("prompt", "ignored"),
+    [
+        ("a living room that seats five", ("seats five",)),
+        ("an office for four with a big desk", ("for four",)),
+        ("a dining room for 8 with a table for six", ("for 8",)),
+        ("an office for two with two desks", ()),
+    ],
+)
+def test_a_number_of_people_that_is_not_provided_for_is_reported(prompt, ignored):
+    assert read(prompt).ignored == ignored
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("a desk and chair against the wall", {"desk against_wall", "chair around desk"}),
+        ("a table and four chairs by the door", {"dining_table by_door", "dining_chair around dining_table"}),
+        ("a desk and a chair next to the bed", {"chair next_to double_bed"}),
+        ("an armchair left of a coffee table", {"armchair left coffee_table", "armchair around coffee_table"}),
+    ],
+)
+def test_seats_go_with_their_table(prompt, expected):
+    assert set(relations(read(prompt))) == expected
+
+
+def test_members_of_a_group_take_their_own_words():
+    brief = read("Three chairs, one red and two green. The red one is by the window.")
+    assert Counter(item.look for item in brief.items) == {"red": 1, "green": 2}
+    assert [(brief.items[r.subject].look, r.kind) for r in brief.relations] == [("red", "by_window")]
+    assert {item.look for item in read("two armchairs, one red and the other blue").items} == {"red", "blue"}
+    assert read("two armchairs by the door, one red and one blue").ignored == ("one red", "one blue")
+
+
+def test_a_dining_room_with_a_sofa_is_a_living_and_dining_room():
+    assert read("a dining room with a table and a sofa").room_type == "living_dining"
