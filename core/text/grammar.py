@@ -284,6 +284,8 @@ class Sentence(LinkReader):
             return self._tag(-2) == "and" and self._tag(-3) != "," and self._tag() != "link" and holder.taken == 1
         if holder.kind == "with" and holder.taken == 1 and self._tag(-3) == ",":
             return False
+        if any(isinstance(owner, Ref) and owner.each for owner in holder.owners) and refs:
+            return all(portable(ref) or ref.group.may_be({"chair"}) for ref in refs)  # "each with a desk and a chair"
         return all(portable(ref) and (holder.kind == "hold" or not ref.group.may_be({"tv"})) for ref in refs)
 
 

@@ -10,6 +10,7 @@ from .tokens import Token
 
 HOLDS = ("on", "in", "hold")
 _CONTAINERS = frozenset({"pot", "planter", "basket", "frame", "vase"})
+_WHOLES = ("workstation", "work station", "dining set", "dinette")
 _SMALL = frozenset({"small", "little", "tiny", "mini", "miniature"})
 _MANY = {"dining_chair": 4, "bar_stool": 3, "book": 4, "plate": 4, "glass": 4, "vase": 1, "curtain": 2}
 _ON_WALL = {"shelf": "wall_shelf", "cabinet": "wall_cabinet", "clock": "wall_clock", "table_lamp": "sconce"}
@@ -26,9 +27,7 @@ _RESTING = frozenset({"on", "in", "hold", "middle", "corner"})
 def settle(said: Discourse, room_type: str | None) -> None:
     """Gives each group that can be placed its category and its count."""
     _merge_containers(said)
-    for area in [group for group in said.groups if group.noun.refers]:  # "a work area with a desk" is one desk
-        if desk := next((g for g in said.groups if g.may_be({"desk"}) and not g.noun.refers), None):
-            _merge(said, area, desk)
+    _merge_wholes(said)
     _drop_overruled(said)
     for token in said.party[:1]:
         _provide_for(said, token, room_type)
@@ -82,11 +81,30 @@ def _merge_containers(said: Discourse) -> None:
         _merge(said, drop, keep)
 
 
+def _merge_wholes(said: Discourse) -> None:
+    """A work area with a desk is one desk, and a dining set with a table one table."""
+    for area in [group for group in said.groups if group.noun.refers]:
+        if desk := next((g for g in said.groups if g.may_be({"desk"}) and not g.noun.refers), None):
+            _merge(said, area, desk)
+    for whole in [group for group in said.groups if group.noun.name in _WHOLES]:
+        for tie in said.ties:
+            part = tie.subject.group
+            if (
+                [ref.group for ref in tie.refs] == [whole]
+                and tie.kind == "with"
+                and part.may_be({*whole.noun.categories})
+            ):
+                part.count = max(part.count, whole.count)
+                said.ties.remove(tie)
+                _merge(said, whole, part)
+                break
+
+
 def _merge(said: Discourse, drop: Group, keep: Group) -> None:
     said.groups.remove(drop)
     for tie in said.ties:
         tie.subject = Ref(keep) if tie.subject.group is drop else tie.subject
-        tie.anchors = [Ref(keep) if isinstance(a, Ref) and a.group is drop else a for a in tie.anchors]
+        tie.anchors = [Ref(keep, each=a.each) if isinstance(a, Ref) and a.group is drop else a for a in tie.anchors]
 
 
 def _drop_overruled(said: Discourse) -> None:

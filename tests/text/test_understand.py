@@ -62,6 +62,10 @@ def test_a_whole_prompt():
         ("a kids room for two with a bunk bed", "bunk_bed"),
         ("two beds, one single and one double", "single_bed double_bed"),
         ("no nightstands, and a tall dresser instead", "dresser"),
+        ("two workstations, each with a desk and a chair", "desk desk chair chair"),
+        ("a dining set for two", "dining_table dining_chair dining_chair"),
+        ("a dining set with a table and two chairs", "dining_table dining_chair dining_chair"),
+        ("a bed, and everything but a wardrobe", "double_bed"),
         ("plants in all four corners", "plant plant plant plant"),
         ("a cabinet in each of two corners", "cabinet cabinet"),
         ("two desks, each with a chair and a lamp", "desk desk chair chair table_lamp table_lamp"),
@@ -372,6 +376,11 @@ def test_members_of_a_group_take_their_own_words():
     assert [(brief.items[r.subject].look, r.kind) for r in brief.relations] == [("red", "by_window")]
     assert {item.look for item in read("two armchairs, one red and the other blue").items} == {"red", "blue"}
     assert read("two armchairs by the door, one red and one blue").ignored == ("one red", "one blue")
+
+
+def test_a_bed_s_head_and_foot_are_its_own():
+    brief = read("A bed with its head against the wall. A bench runs along the foot of the bed.")
+    assert {"double_bed against_wall", "stool in_front double_bed"} <= set(relations(brief))
 
 
 def test_a_dining_room_with_a_sofa_is_a_living_and_dining_room():
