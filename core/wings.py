@@ -31,6 +31,7 @@ def bare_wings(room: Room) -> list[Zone]:
             kind, menu = "study", OFFICE
         else:
             kind, menu = "study", NOOK
+        menu -= had & {"sideboard"}
         had |= menu
         unlit = part.area >= FOR_A_DESK and not shapely.dwithin(part, lamps, ENTRANCE).any()
         zones.append(zone_of(room, part, kind, WALKWAY)._replace(menu=menu | HANGING if unlit else menu))

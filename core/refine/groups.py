@@ -16,6 +16,7 @@ from .wishes import line_up
 WALL_GAP = 0.008
 TUCK, ELBOW_ROOM = 0.1, 0.04  # metres that a seat goes under its table, and at least has beside it
 BAR_HEIGHT, SMALL_TABLE, WIDEST_STOOL = 1.05, 1.6, 0.65
+WIDEST_CHAIR, LOWEST_CHAIR = 0.7, 0.76  # at a table, where a lounge chair will not do
 CHAISE = 0.9  # the depth of a corner sofa's seat, and the width of its chaise
 # The least height of a lamp's bottom: above a table, above something else that nobody walks through, and elsewhere.
 OVER_TABLE, OVER_FURNITURE, HEADROOM = 1.5, 1.65, 1.95
@@ -124,6 +125,8 @@ def _seats(layout: Layout, site: Site, p: Pairs, ties: Ties, backed: Tensor, gen
     for_two = (mine & (chosen & dining & (count < 4))[..., None]).any(1)
     grown = torch.where(for_two[..., None], grown.clamp(max=SMALL_TABLE), grown)
     grown = torch.where((chosen & among(layout, {"stool"}))[..., None], grown.clamp(max=WIDEST_STOOL), grown)
+    upright = torch.cat([grown[..., :2].clamp(max=WIDEST_CHAIR), grown[..., 2:].clamp(min=LOWEST_CHAIR)], -1)
+    grown = torch.where((chosen & among(layout, {"chair"}))[..., None], upright, grown)
     is_bar = (mine & (chosen & dining & among(layout, {"bar_stool"}))[..., None]).any(1)
     grown = torch.cat([grown[..., :2], torch.where(is_bar, BAR_HEIGHT, grown[..., 2])[..., None]], -1)
     layout = layout._replace(size=torch.where(layout.known[..., SIZE], layout.size, grown))

@@ -73,6 +73,7 @@ def steer(layout: Layout, categories: int) -> Tensor:
         | only((count("tv_stand") > 0) | (beds > 0) & (storage == 0) & (pieces < 5), "tv_stand")
         | only(count("stool") > 2 - beds.clamp(max=1), "stool")
         | only(count("bookcase") > 2, "bookcase")
+        | only(count("sideboard") > 1, "sideboard")
         | only((beds == 0) & (sofas + tables + count("desk") > 0), "dressing_table", "wardrobe")
         | only((free < 2) & (chairs <= desks), "desk", "dressing_table")
     )

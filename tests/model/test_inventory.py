@@ -36,6 +36,7 @@ def test_the_last_slot_goes_to_what_the_room_still_owes(names, owed):
         ("desk dining_chair", 6, "dining_chair"),
         ("sofa", 6, "dressing_table"),
         ("double_bed", 3, "tv_stand"),
+        ("sideboard sideboard", 3, "sideboard"),
         ("bunk_bed stool stool", 3, "stool"),
         ("bookcase bookcase bookcase", 3, "bookcase"),
         ("dining_table dining_chair dining_chair", 4, "chair"),

@@ -176,6 +176,18 @@ def test_a_dressing_table_is_low_enough_to_sit_at_or_has_room_for_a_mirror(drawn
     assert table.size[2] == built
 
 
+def test_a_chair_at_a_desk_is_upright_and_one_in_the_lounge_stays_low():
+    low = (0.85, 0.85, 0.66)
+    _, at_desk, lounging = refined(
+        piece("desk", 3, 4.67),
+        piece("chair", 3, 4, math.pi, size=low),
+        piece("chair", 5, 1, size=low),
+        piece("chair", 3, 1),
+    )[:3]
+    assert at_desk.size == pytest.approx((0.7, 0.7, 0.76))
+    assert lounging.size == pytest.approx(low)
+
+
 def test_two_chairs_that_turn_to_one_table_do_not_touch():
     chairs = [piece("chair", 3 + 0.33 * side, 2, math.pi + 0.3 * side) for side in (-1, 1)]
     *_, left, right = refined(piece("sofa", 3, 4.5), piece("coffee_table", 3, 3.2), *chairs)

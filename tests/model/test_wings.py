@@ -51,6 +51,7 @@ def test_a_wing_gets_what_the_room_has_none_of():
     assert mains(replace(ELL, objects=(*ELL.objects, piece("desk", 3, 0.4)))) == [{"armchair"}]
     assert mains(replace(ELL, room_type="living_room", objects=ELL.objects[:3])) == [{"dining_table"}]
     assert mains(replace(ELL, room_type="kitchen")) == []
+    assert "sideboard" not in bare_wings(replace(ELL, room_type="dining_room"))[0].menu
 
 
 def test_an_entrance_and_the_view_of_a_screen_are_no_wings():
