@@ -168,6 +168,7 @@ def _brief(said: Discourse, room: Room, brief: Brief) -> Brief:
         items += _items(group, free, said.ignored)
     placer = Placer(said, first)
     placer.place()
+    _widen_stands(items, placer.relations)
     brief = replace(brief, items=tuple(items), relations=tuple(placer.relations), closed=_closed(said))
     said.ignored += [f"{brief.phrase(relation)} (contradicts what came before)" for relation in placer.refused]
     understood = [
@@ -180,6 +181,17 @@ def _brief(said: Discourse, room: Room, brief: Brief) -> Brief:
     brief = replace(brief, relations=tuple(sorted(brief.relations, key=_precedence)))
     items = [replace(item, sentence=_sentence(brief, i)) for i, item in enumerate(items)]
     return replace(brief, items=tuple(items), understood=tuple(understood), ignored=tuple(dict.fromkeys(said.ignored)))
+
+
+def _widen_stands(items: list[Item], relations: list[Relation]) -> None:
+    """A new piece that carries a TV of a given width is wider than it, unless it has a width of its own."""
+    for relation in relations:
+        screen = items[relation.subject]
+        if relation.kind == "on" and relation.anchor is not None and screen.category == "tv" and screen.size[0]:
+            host = items[relation.anchor]
+            if host.existing is None and not host.size[0] and (row := CATEGORIES.get(host.category)):
+                width = max(round(screen.size[0] + 0.2, 2), row.usual[0])
+                items[relation.anchor] = replace(host, size=(width, host.size[1], host.size[2]))
 
 
 def _rank(group: Group) -> tuple[int, str, list[str]]:

@@ -383,5 +383,11 @@ def test_a_bed_s_head_and_foot_are_its_own():
     assert {"double_bed against_wall", "stool in_front double_bed"} <= set(relations(brief))
 
 
+def test_a_stand_is_made_wide_enough_for_its_tv_unless_its_width_is_given():
+    stand, tv = read("an 85-inch TV on a TV stand").items
+    assert stand.size[0] > tv.size[0] > 1.8
+    assert read("an 85-inch TV on a 1.2 m wide TV stand").items[0].size[0] == 1.2
+
+
 def test_a_dining_room_with_a_sofa_is_a_living_and_dining_room():
     assert read("a dining room with a table and a sofa").room_type == "living_dining"
