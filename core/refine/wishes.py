@@ -5,8 +5,8 @@ from torch import Tensor
 
 from ..boxes import along, bodies, dot, fixtures, relate, side_of, sign, unit
 from ..categories import HANGING, SEATS, SOFAS, tagged
-from ..tensors import DOOR, WALL, WINDOW, Layout, Site, among, at, best, pick, ranks
-from .relations import backs_onto, wished
+from ..tensors import DOOR, WALL, WINDOW, Layout, Site, among, at, best, both, pick, ranks
+from .relations import backs_onto, told, wished
 from .ties import SOFT, Ties
 
 OUT_OF_REACH = 0.9  # metres: a piece nearer than this to its place is drawn there by repair
@@ -21,6 +21,13 @@ def hides_windows(layout: Layout) -> Tensor:
 
 def summon(layout: Layout, site: Site) -> Layout:
     """Sets pieces that the sample left far from their opening or neighbour beside it, and turns seats to their aim."""
+    layout = _behind_sofas(_to_neighbours(_to_openings(layout, site), site), site)
+    wish = wished(layout, "facing", "around") & among(layout, SEATS | SOFAS)[..., None]
+    toward = unit(pick(layout.position, wish.float().argmax(-1)) - layout.position)
+    return _move(layout, wish.any(-1) & (dot(toward, layout.front) < 0.75), layout.position, toward)
+
+
+def _to_openings(layout: Layout, site: Site) -> Layout:
     p = relate(bodies(layout), fixtures(site))
     kind, (width, depth, _) = site.kind[:, None], layout.size.unbind(-1)
     asked = (kind == WINDOW) & wished(layout, "by_window")[..., None] | (kind == DOOR) & wished(layout, "by_door")[
@@ -37,30 +44,41 @@ def summon(layout: Layout, site: Site) -> Layout:
         torch.where(flanks, 2.0 * rank - 1, sign(x)) * (half + width / 2 + 0.05),
         x.clamp(-half, half) * among(layout, SEATS | {"plant", "floor_lamp"}),
     )
-    out = depth / 2 + 0.3 * among(layout, SEATS | {"coffee_table"})
-    layout = _move(
+    end_on = among(layout, {"dining_table"}) & (width > depth)  # so that both its long sides can be sat at
+    out = torch.where(end_on, width, depth) / 2 + 0.3 * among(layout, SEATS | {"coffee_table"})
+    return _move(
         layout,
         asked.any(-1) & ((gap > OFF_OPENING) | astray),
         pick(site.centre, opening) + along(normal, x, out),
-        normal,
+        torch.where(end_on[..., None], side_of(normal), normal),
     )
 
-    p = relate(bodies(layout), bodies(layout))
+
+def _to_neighbours(layout: Layout, site: Site) -> Layout:
+    """Of two that are to stand together, the one with no place of its own moves, to a side where there is space."""
+    p, (width, depth, _) = relate(bodies(layout), bodies(layout)), layout.size.unbind(-1)
     side = wished(layout, "right").float() - wished(layout, "left").float()
     wrong = (side != 0) & ((side * p.bx < 0) | (p.apart[3] > 0.1))
-    asked = (side != 0) | wished(layout, "next_to", "near") & ~among(layout, HANGING)[:, None]
-    asked = asked & (wrong | (p.gap > OUT_OF_REACH + 0.4 * wished(layout, "near")))
+    close = wished(layout, "next_to", "near") & ~among(layout, HANGING)[:, None]
+    close = close & (p.gap > OUT_OF_REACH + 0.4 * wished(layout, "near"))
+    free = ~told(layout) & ~layout.fixed & ~among(layout, tagged("main"))
+    turned = close & both(wished(layout, "corner", "by_window", "by_door"), free)
+    asked = wrong | (side != 0) & (p.gap > OUT_OF_REACH) | close & ~turned | turned.mT
     anchor = asked.float().argmax(-1)
     big, axis, side = pick(layout.size, anchor), pick(layout.front, anchor), at(side, anchor)
-    x = torch.where(side != 0, side, sign(at(p.bx, anchor))) * ((big[..., 0] + width) / 2 + 0.1)
-    layout = _move(
-        layout, asked.any(-1), pick(layout.position, anchor) + along(axis, x, (depth - big[..., 1]) / 2), axis
-    )
 
-    layout = _behind_sofas(layout, site)
-    wish = wished(layout, "facing", "around") & among(layout, SEATS | SOFAS)[..., None]
-    toward = unit(pick(layout.position, wish.float().argmax(-1)) - layout.position)
-    return _move(layout, wish.any(-1) & (dot(toward, layout.front) < 0.75), layout.position, toward)
+    def beside(way: Tensor) -> Tensor:
+        offset = way * ((big[..., 0] + width) / 2 + 0.1), (depth - big[..., 1]) / 2
+        return pick(layout.position, anchor) + along(axis, *offset)
+
+    def is_shut(way: Tensor) -> Tensor:
+        walls = relate(bodies(layout._replace(position=beside(way), front=axis)), fixtures(site))
+        across = (site.kind == WALL)[:, None] & (walls.cos.abs() < 0.7) & (walls.gap < -0.03)
+        return (across | (site.kind == DOOR)[:, None] & (walls.gap < 0.03)).any(-1)
+
+    way = sign(at(p.bx, anchor))
+    way = torch.where(side != 0, side, torch.where(is_shut(way), -way, way))
+    return _move(layout, asked.any(-1), beside(way), axis)
 
 
 def _behind_sofas(layout: Layout, site: Site) -> Layout:
