@@ -21,9 +21,12 @@ def bare_wings(room: Room) -> list[Zone]:
     """Largest first. Each is a dining area or a place to work if the room has none yet, and else a nook."""
     if room.room_type not in ROOM_TYPES:  # a desk may be out of place in a type that a user's model adds
         return []
-    whole, had, zones = floor_polygon(room), {piece.category for piece in room.objects}, []
+    whole, had = floor_polygon(room), {piece.category for piece in room.objects}
+    zones: list[Zone] = []
     lamps = footprints([piece for piece in room.objects if piece.category in HANGING])
     for part in sorted(_bare_parts(room, whole), key=lambda part: -round(part.area, 2)):
+        if any(part.intersects(floor_polygon(zone.room)) for zone in zones):  # two may meet at a corner
+            continue
         dines = room.room_type == "living_room" and whole.area >= GUESTS["living_room"][1]
         if dines and part.area >= FOR_A_TABLE and "dining_table" not in had:
             kind, menu = "dining_room", DINING

@@ -61,6 +61,12 @@ def test_an_entrance_and_the_view_of_a_screen_are_no_wings():
     assert not bare_wings(replace(long, objects=(*long.objects, piece("tv_stand", 1.2, 0.23, math.pi))))
 
 
+def test_two_wings_never_share_floor():
+    floor = box(0, 0, 3, 3) | box(2, 2, 5.5, 5.5)
+    (zone,) = bare_wings(Room(tuple(floor.exterior.coords[:-1]), room_type="bedroom"))
+    assert floor_polygon(zone.room).bounds == pytest.approx((2, 2, 5.5, 5.5))
+
+
 @pytest.mark.parametrize("wanted", [{}, {"desk": 0, "bookcase": 0}])
 def test_hardly_a_room_keeps_its_wing_bare_and_none_gets_what_was_excluded(wanted):
     room = replace(ELL, room_type="bedroom", objects=(piece("double_bed", 5.5, 2.42, pinned=True),))
