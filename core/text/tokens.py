@@ -30,7 +30,10 @@ _MEASURE = re.compile(
 )
 _COUNT = rf"([1-9]\d?|{_SPELLED})"
 _PEOPLE = r"( people| persons| guests| kids| children| boys| girls)"
-_SEATS = re.compile(rf"{_COUNT} (?:seater|seat|person) |(?:for|seats|seating|to seat) (?:up to )?{_COUNT}{_PEOPLE}? ")
+_AGE = r"(?:(?:to|and|or) \w+ |\d+ )?(?:year|yr|month)s? "
+_SEATS = re.compile(
+    rf"{_COUNT} (?:seater|seat|person) |(?:for|seats|seating|to seat) (?:up to )?{_COUNT}{_PEOPLE}? (?!{_AGE})"
+)
 _TENS = re.compile(r"(twenty|thirty|forty|fifty|sixty) (one|two|three|four|five|six|seven|eight|nine) ")
 _DISTANT = re.compile(r"(?:away )?(?:from|apart|off) ")
 _WORD = re.compile(rf"({_NUMBER}|[^\W\d_]+|[,:.])(-?)")

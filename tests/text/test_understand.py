@@ -59,6 +59,8 @@ def test_a_whole_prompt():
         ("an office for three", "desk desk desk"),
         ("an office for two, each with their own desk and chair", "desk desk chair chair"),
         ("a kids room for two children", "single_bed single_bed"),
+        ("a kids room for 3 year olds with a desk", "desk"),
+        ("a playroom for 4 to 6 year olds with a desk", "desk"),
         ("a kids room for two with a bunk bed", "bunk_bed"),
         ("two beds, one single and one double", "single_bed double_bed"),
         ("no nightstands, and a tall dresser instead", "dresser"),
