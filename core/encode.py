@@ -73,9 +73,10 @@ def encode_site(
         area, centroid = floor.area, frame.inward(floor.centroid.coords[0])
         large = [hole for hole in room.holes if Polygon(hole).area >= COLUMN_AREA]
         outline = _simplified(Polygon(room.floor, large))
-        for ring in (outline.exterior, *outline.interiors):
-            if whole:  # an edge that runs on past the end of a wall is open from there
-                ring = shapely.remove_repeated_points(shapely.snap(ring, _simplified(whole), 0.02))
+        rings = [outline.exterior, *outline.interiors]
+        if whole:  # an edge that runs on past the end of a wall is open from there
+            rings = shapely.remove_repeated_points(shapely.snap(rings, _simplified(whole), 0.02))
+        for ring in rings:
             points = shapely.get_coordinates(ring)
             middles = (points[1:] + points[:-1]) / 2
             is_open = (

@@ -186,7 +186,7 @@ class LinkReader(Clause):
     def _facing_pair(self) -> list[Target]:
         """The two that were just said to face each other."""
         for tie in reversed(self.said.ties[-3:]):
-            others = [a for a in tie.anchors if isinstance(a, Ref) and a.group.furniture]
+            others = [ref for ref in tie.refs if ref.group.furniture]
             if tie.kind in ("facing", "opposite") and others and tie.subject.group.furniture:
                 return [Ref(ref.group, ref.members[:1]) for ref in (tie.subject, others[0])]
         return []

@@ -1,5 +1,7 @@
 """A plain room, and pieces in it as tensors."""
 
+from dataclasses import replace
+
 import torch
 
 from furnisher.core.categories import CATEGORIES
@@ -8,6 +10,7 @@ from furnisher.core.room import Opening, Piece, Room
 
 NAMES = list(CATEGORIES)
 ROOM = Room(((0, 0), (6, 0), (6, 5), (0, 5)), openings=(Opening("door", (0.3, 0), (1.2, 0), 0, 2.1),), height=2.7)
+LIT = replace(ROOM, openings=(*ROOM.openings, Opening("window", (2.2, 5), (3.8, 5), 0.9, 2.2)))
 
 
 def piece(category, x, y, yaw=0.0, **fields):

@@ -5,15 +5,14 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from model.layouts import NAMES, ROOM, piece, tensors
+from model.layouts import LIT, NAMES, ROOM, piece, tensors
 
 from furnisher.core.brief import ROOM_RELATIONS
 from furnisher.core.refine.comfort import bare_floor
 from furnisher.core.refine.judge import judge
-from furnisher.core.room import Opening, Piece
+from furnisher.core.room import Piece
 from furnisher.training.variants import quarter_turn, stretch
 
-LIT = replace(ROOM, openings=(*ROOM.openings, Opening("window", (2.2, 5), (3.8, 5), 0.9, 2.2)))
 LEFT, RIGHT, UP = -math.pi / 2, math.pi / 2, math.pi
 BED = piece("double_bed", 4.92, 2.5, LEFT)
 LOUNGE = piece("sofa", 5.53, 2.5, LEFT), piece("coffee_table", 4.3, 2.5, LEFT)

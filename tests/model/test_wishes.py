@@ -1,17 +1,13 @@
 import math
-from dataclasses import replace
 
 import pytest
-from model.layouts import NAMES, ROOM, piece, tensors
+from model.layouts import LIT, NAMES, piece, tensors
 
 from furnisher.core.brief import ROOM_RELATIONS
 from furnisher.core.encode import decode_layout
 from furnisher.core.geometry import footprint
 from furnisher.core.refine.wishes import summon
-from furnisher.core.room import Opening
 from furnisher.core.tensors import PAIR_WISHES
-
-LIT = replace(ROOM, openings=(*ROOM.openings, Opening("window", (2.2, 5), (3.8, 5), 0.9, 2.2)))
 
 
 def summoned(*pieces, place=None):
