@@ -101,7 +101,7 @@ class Placer:
                 yield from self._pair(kind, b, a)
                 yield from self._pair(kind, a, b) if kind == "facing" else ()
             return
-        for place in {anchor for anchor in tie.anchors if isinstance(anchor, str)}:
+        for place in dict.fromkeys(anchor for anchor in tie.anchors if isinstance(anchor, str)):
             yield from (Relation(kind, i) for kind in self._at_place(tie, place) for i in subjects)
         placed = any(other.subject.group is group and len(other.refs) < len(other.anchors) for other in self.said.ties)
         if tie.kind == "middle" and not tie.anchors and not placed:  # "the room centers on a table"
